@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from spoonhub import flashing
 from spoonhub.data.errors import HubError
+from spoonhub.upkeep import flashing
 
 SKETCH = Path(__file__).resolve().parent / "spoonhub"
 

@@ -7,7 +7,7 @@ import schemdraw
 from gpiozero.pins.pi import PiBoardInfo
 from schemdraw import elements as elm
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.layout import Layout, Wire
 
 HERE = Path(__file__).parent

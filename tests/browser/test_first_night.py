@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from spoonhub import keys
+from spoonhub.config import keys
 from tests.browser.screens import button, check_usable, letters, rulings, shows, tap, tile
 from tests.hubs import QUICK, hub_here
 

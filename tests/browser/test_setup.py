@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.layout import Board
 from spoonhub.setup import session
 from tests.browser.chromium import PHONE, TV

@@ -6,9 +6,9 @@ import pytest
 import serial
 from click.testing import CliRunner
 
-from spoonhub import flashing
 from spoonhub.cli import main
 from spoonhub.sensors.boards import link
+from spoonhub.upkeep import flashing
 from tests.firmware.chip import need_avr_tools
 from tests.firmware.emulator import EmulatedUno, Socket, be_patient
 

@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from firmware.build import SKETCH, build
-from spoonhub import flashing
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, Edge, Gap, Snapshot
 from spoonhub.sensors.boards import protocol
 from spoonhub.sensors.boards.protocol import Greeting, Levels, Pong
 from spoonhub.sensors.boards.session import Session
+from spoonhub.upkeep import flashing
 from tests.firmware import trials
 from tests.firmware.chip import UNO_PINS, US, Chip, image, need_avr_tools
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from hardware import draw, inspect_models
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 
 EXAMPLES = draw.examples()
 each_example = pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.signals import MS, Complete, Edge, Gap, Lost, Snapshot
 from spoonhub.sensors import faults

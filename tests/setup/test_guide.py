@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Board, Wire
 from spoonhub.data.signals import MS

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.layout import Board
 from spoonhub.sensors.boards import finding
 from spoonhub.setup import probe

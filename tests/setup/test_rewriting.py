@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.layout import Board, Wire
 from spoonhub.setup.draft import Draft
 from spoonhub.setup.rewriting import rewrite

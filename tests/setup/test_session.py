@@ -141,7 +141,9 @@ def test_a_fault_in_set_up_gives_the_sensors_back(hub, pins, mocker):
 def test_a_full_disk_leaves_the_file_whole_and_set_up_open(hub, mocker):
     opened(hub)
     hub.post("/api/setup/remove", channel="pad 1")
-    full = mocker.patch("spoonhub.files.write_whole", side_effect=Unavailable("The disk is full."))
+    full = mocker.patch(
+        "spoonhub.config.files.write_whole", side_effect=Unavailable("The disk is full.")
+    )
     assert hub.send("POST", "/api/setup/save", {})[0] == 503
     assert hub.hub.table_file.read_text() == TABLE
     mocker.stop(full)

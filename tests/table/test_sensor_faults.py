@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 from gpiozero import InputDevice
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.signals import MS, SECOND
 from spoonhub.sim.table import SimTable
 from tests.games import THREE, lifted, lose, notices, pi_pads

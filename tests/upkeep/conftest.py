@@ -1,6 +1,6 @@
 import pytest
 
-from spoonhub import addresses
+from spoonhub.config import addresses
 from spoonhub.sensors.boards import finding
 from spoonhub.sensors.mpr121 import chip
 from tests.upkeep.stage import Stage

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from spoonhub import keys
+from spoonhub.config import keys
 from tests.hubs import Client
 from tests.upkeep.stage import free_port
 

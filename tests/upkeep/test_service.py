@@ -9,8 +9,8 @@ import pytest
 import segno
 from click.testing import CliRunner
 
-from spoonhub import keys
 from spoonhub.cli import main
+from spoonhub.config import keys
 from spoonhub.data.errors import HubError
 from spoonhub.upkeep import card, service
 from tests.upkeep.stage import free_port

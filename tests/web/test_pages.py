@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 import segno
 
-from spoonhub import addresses
+from spoonhub.config import addresses
 from spoonhub.web.app import create_app
 
 PAGES = ("/", "/score", "/sheet", "/history", "/rules")

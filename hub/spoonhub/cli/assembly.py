@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from spoonhub import datafolder, tablefile
+from spoonhub.config import datafolder, tablefile
 from spoonhub.data.layout import Layout
 from spoonhub.journal import backups, lock
 from spoonhub.journal.opening import JOURNAL_FILE, open_journal

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import click
 
-from spoonhub import tablefile
 from spoonhub.cli import options
 from spoonhub.cli.assembly import running_hub, until_stopped
 from spoonhub.cli.welcome import own_url
+from spoonhub.config import tablefile
 from spoonhub.data.layout import GO
 from spoonhub.rules import house
 from spoonhub.sim import story

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from spoonhub.cli import options
+from spoonhub.config.files import write_whole
 from spoonhub.data.errors import HubError
-from spoonhub.files import write_whole
 from spoonhub.journal.opening import read_journal
 from spoonhub.table import export
 

@@ -1,6 +1,6 @@
 import click
 
-from spoonhub import flashing
+from spoonhub.upkeep import flashing
 
 
 @click.command()

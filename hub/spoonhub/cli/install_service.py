@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from spoonhub import addresses, datafolder, keys
 from spoonhub.cli import options
 from spoonhub.cli.welcome import show_link
+from spoonhub.config import addresses, datafolder, keys
 from spoonhub.data.errors import HubError
 from spoonhub.upkeep import card, service
 

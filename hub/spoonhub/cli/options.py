@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from spoonhub import datafolder
+from spoonhub.config import datafolder
 
 DEFAULT_PORT = 8052
 

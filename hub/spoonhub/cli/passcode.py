@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from spoonhub import addresses, keys
 from spoonhub.cli import options
 from spoonhub.cli.welcome import show_link
+from spoonhub.config import addresses, keys
 from spoonhub.data.errors import HubError
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from spoonhub import addresses, datafolder
-from spoonhub.keys import Keys
+from spoonhub.config import addresses, datafolder
+from spoonhub.config.keys import Keys
 
 
 def own_url(host: str, port: int) -> str:

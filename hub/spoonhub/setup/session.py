@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from spoonhub import files, tablefile
+from spoonhub.config import files, tablefile
 from spoonhub.data.decoding import read_text
 from spoonhub.data.errors import Conflict, HubError
 from spoonhub.data.layout import Layout

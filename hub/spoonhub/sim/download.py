@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import structs, to_builtins
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data import entries
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout, Timing, Wire

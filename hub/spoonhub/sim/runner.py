@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, structs
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
 from spoonhub.data.scrambles import Setup

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.decoding import decode, parse_toml, read_text
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout

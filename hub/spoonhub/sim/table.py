@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, UnsetType
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data import entries
 from spoonhub.data.decoding import decode
 from spoonhub.data.errors import Conflict

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import segno
 
-from spoonhub.addresses import pair_link
-from spoonhub.files import write_whole
-from spoonhub.keys import Keys
+from spoonhub.config.addresses import pair_link
+from spoonhub.config.files import write_whole
+from spoonhub.config.keys import Keys
 
 _STYLE = """
 body { font: 12pt/1.4 system-ui, sans-serif; color: #000; background: #fff; margin: 8mm }

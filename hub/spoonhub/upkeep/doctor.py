@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from spoonhub import datafolder, tablefile
+from spoonhub.config import datafolder, tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
 from spoonhub.journal import lock

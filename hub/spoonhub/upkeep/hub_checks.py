@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from spoonhub import addresses
+from spoonhub.config import addresses
 from spoonhub.data.errors import HubError
 from spoonhub.journal import backups
 from spoonhub.journal.opening import JOURNAL_FILE, read_journal

@@ -10,9 +10,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from spoonhub.config.datafolder import SERVICE_FOLDER
+from spoonhub.config.files import write_whole
 from spoonhub.data.errors import HubError
-from spoonhub.datafolder import SERVICE_FOLDER
-from spoonhub.files import write_whole
 from spoonhub.upkeep.power import UNIT
 
 USER = "spoonhub"

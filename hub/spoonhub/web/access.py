@@ -8,9 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from spoonhub import keys
+from spoonhub.config import keys
+from spoonhub.config.files import write_whole
 from spoonhub.data.errors import HubError
-from spoonhub.files import write_whole
 
 # One budget for all addresses: half of the million passcodes take about a year.
 GUESSES = 5

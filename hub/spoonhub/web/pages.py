@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import msgspec
 from flask import Blueprint, Response, abort, render_template, request
 
-from spoonhub import addresses
+from spoonhub.config import addresses
 from spoonhub.rules import regal
 from spoonhub.web import scripts
 from spoonhub.web.context import hub

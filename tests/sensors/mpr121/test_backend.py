@@ -2,7 +2,7 @@ import threading
 import time
 from contextlib import closing
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.signals import Complete
 from spoonhub.sensors.mpr121 import chip
 from spoonhub.sensors.mpr121.backend import Mpr121Backend

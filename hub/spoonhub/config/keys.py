@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from spoonhub.config.files import write_whole
 from spoonhub.data.errors import HubError
-from spoonhub.files import write_whole
 
 KEYS_FILE = "keys.json"
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spoonhub import tablefile
+from spoonhub.config import tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Board, Layout, Timing, Wire
 from tests.soak import runs

@@ -48,7 +48,7 @@ _PRODUCTS = {
 
 
 def sketch_folder() -> Path:
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     installed = package / "sketch" / "spoonhub"
     return installed if installed.is_dir() else package.parents[1] / "firmware" / "spoonhub"
 
