@@ -12,7 +12,7 @@ CHECK_SKETCH := $(CPPCHECK) --language=c++ --std=c++11 --platform=avr8 --library
 .PHONY: all lint
 all: $(foreach model,uno nano mega leonardo,$(OUT)/$(model).elf)
 
-$(OUT)/%.elf: $(SKETCH) $(HERE)build.py $(ROOT)/hub/spoonhub/flashing.py
+$(OUT)/%.elf: $(SKETCH) $(HERE)build.py $(ROOT)/hub/spoonhub/upkeep/flashing.py
 	cd $(ROOT) && $(PYTHON) firmware/build.py $* $(OUT)
 
 lint:
