@@ -1,10 +1,23 @@
-"""A staging root, with stand-ins on PATH for every command that would change this computer."""
+"""A folder that stands in for this computer's root, with stand-ins for systemd's commands."""
 
 import os
 import socket
 from pathlib import Path
 
-STAND_INS = ("apt-get", "dpkg", "dpkg-query", "raspi-config", "systemctl", "systemd-sysusers")
+from spoonhub.config import datafolder
+from spoonhub.upkeep import findings, sensor_checks, service
+
+STAND_INS = ("systemctl", "systemd-sysusers")
+SYSTEM_PATHS = (
+    (datafolder, "SERVICE_FOLDER"),
+    (findings, "MODEL_FILE"),
+    (sensor_checks, "DEVICES"),
+    (sensor_checks, "PROCESSES"),
+    (service, "POWER_RULE_FILE"),
+    (service, "SYSTEMD_RUNS"),
+    (service, "UNIT_FILE"),
+    (service, "USER_FILE"),
+)
 
 
 def free_port():
@@ -23,7 +36,8 @@ class Stage:
         for name in STAND_INS:
             self.command(name)
         monkeypatch.setenv("PATH", f"{self._bin}{os.pathsep}{os.environ['PATH']}")
-        monkeypatch.setenv("SPOONS_STAGE", str(self.root))
+        for module, name in SYSTEM_PATHS:
+            monkeypatch.setattr(module, name, self.root / getattr(module, name).relative_to("/"))
         monkeypatch.setenv("HOME", str(self.home))
         for name in ("SUDO_USER", "SPOONS_PORTS", "GPIOZERO_PIN_FACTORY"):
             monkeypatch.delenv(name, raising=False)

@@ -172,7 +172,7 @@ def test_a_stopped_or_disabled_service_is_named(stage, visit, refused, fix):
 
 def test_a_service_that_cannot_switch_off_is_named(stage, visit):
     stage.write(stage.unit, service.unit(Path("/opt/spoons"), 8052))
-    service.staged(service.POWER_RULE_FILE).parent.mkdir(parents=True)
+    service.POWER_RULE_FILE.parent.mkdir(parents=True)
     assert "no permission to switch the Pi off" in visit().failed
 
 

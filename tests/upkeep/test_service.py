@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -13,6 +14,7 @@ from spoonhub.cli import main
 from spoonhub.config import keys
 from spoonhub.data.errors import HubError
 from spoonhub.upkeep import card, service
+from spoonhub.upkeep.service import require_in_reach
 from tests.upkeep.stage import free_port
 
 SYSUSERS = shutil.which("systemd-sysusers")  # found before the stand-in hides it
@@ -20,6 +22,12 @@ SYSUSERS = shutil.which("systemd-sysusers")  # found before the stand-in hides i
 
 def spoons(*arguments):
     return CliRunner().invoke(main, ["install-service", *map(str, arguments)])
+
+
+@pytest.fixture(autouse=True)
+def _as_root_from_opt(monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setattr(service, "require_in_reach", lambda _file: None)
 
 
 @pytest.fixture
@@ -84,7 +92,7 @@ def test_the_polkit_rule_lets_only_the_hub_only_switch_off(stage, starts):
     ]
     script = (
         "let rule; const polkit = {addRule: (given) => rule = given, Result: {YES: 'yes'}};\n"
-        + service.staged(service.POWER_RULE_FILE).read_text()
+        + service.POWER_RULE_FILE.read_text()
         + f"const answers = {json.dumps(asked)}.map(([user, id]) => rule({{id}}, {{user}}));"
         + "console.log(JSON.stringify(answers));"
     )
@@ -171,9 +179,9 @@ def test_without_systemd_it_says_what_to_run_instead(stage):
 
 
 def test_a_hub_that_the_services_user_could_not_read_is_refused(stage):
-    service.require_in_reach(Path("/usr/bin/env"))
+    require_in_reach(Path("/usr/bin/env"))
     with pytest.raises(HubError, match="sudo pi/install"):
-        service.require_in_reach(stage.write(stage.home / ".venv/bin/spoons", ""))
+        require_in_reach(stage.write(stage.home / ".venv/bin/spoons", ""))
 
 
 def test_a_hub_that_takes_its_port_and_then_dies_is_not_called_running(stage, mocker):

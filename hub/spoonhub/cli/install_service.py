@@ -35,7 +35,7 @@ def command(port: int | None, card_file: Path | None, card_only: bool) -> None:
         click.echo("Spoonhub is running, and will start whenever this computer does.")
     elif service.installed_port() is None:
         raise HubError("No service is installed; run `sudo pi/install` first.")
-    current = keys.load(service.staged(datafolder.SERVICE_FOLDER))
+    current = keys.load(datafolder.SERVICE_FOLDER)
     urls = addresses.lan_urls(port)
     click.echo(f"Phones on the same Wi-Fi can watch at {' or '.join(urls)}")
     # Anything but a terminal may be a log, which others can read.

@@ -22,7 +22,7 @@ def examine(folder: Path, table_file: Path | None, port: int) -> Iterator[Findin
     yield finding
 
     installed = service.installed_port() is not None
-    if installed and folder == service.staged(datafolder.SERVICE_FOLDER):
+    if installed and folder == datafolder.SERVICE_FOLDER:
         yield from hub_checks.installed_service()
     if in_use := lock.hub_is_running(folder):
         yield from hub_checks.running_hub(port)

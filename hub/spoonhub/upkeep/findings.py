@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from spoonhub.upkeep.service import staged
+MODEL_FILE = Path("/proc/device-tree/model")
 
 
 class Finding(Struct, frozen=True):
@@ -32,7 +32,7 @@ def trouble(topic: str, text: object, matters: bool = True) -> Finding:
 
 def pi_model() -> str | None:
     try:
-        model = staged(Path("/proc/device-tree/model")).read_text(errors="replace")
+        model = MODEL_FILE.read_text(errors="replace")
     except OSError:
         return None
     return model.strip("\0\n") if "Raspberry Pi" in model else None

@@ -92,7 +92,7 @@ def installed_service() -> Iterator[Finding]:
         yield trouble("Service", "It will not start at boot; run `sudo systemctl enable spoonhub`.")
     else:
         yield ok("Service", "It is running, and starts at boot.")
-    rule = service.staged(service.POWER_RULE_FILE)
+    rule = service.POWER_RULE_FILE
     # Only root can see into polkit's folder.
     if os.access(rule.parent, os.X_OK) and not rule.exists():
         fix = "run `sudo pi/install` again"

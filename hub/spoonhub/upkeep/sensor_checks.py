@@ -18,9 +18,10 @@ from spoonhub.sensors.boards.backend import BoardsBackend
 from spoonhub.sensors.gpio import GpioBackend
 from spoonhub.sensors.mpr121 import chip
 from spoonhub.sensors.mpr121.reader import calibrated
-from spoonhub.upkeep import service
 from spoonhub.upkeep.findings import Account, Finding, note, ok, pi_model, trouble
 
+DEVICES = Path("/dev")
+PROCESSES = Path("/proc")
 TRIAL_S = 15  # a board may take five seconds to greet, and then has to settle its clock
 _PORT_GRABBERS = {
     "brltty": "brltty, which takes CH340 and CP210x boards for braille displays, is running; "
@@ -97,7 +98,7 @@ def boards(table: Layout, may_open: bool) -> Iterator[Finding]:
 def permissions(table: Layout, account: Account) -> Iterator[Finding]:
     named = [board.port for board in table.boards if board.port]
     devices = {
-        "gpio": sorted(service.staged(Path("/dev")).glob("gpiochip[0-9]*")),
+        "gpio": sorted(DEVICES.glob("gpiochip[0-9]*")),
         "i2c": [Path(chip.DEVICE)],
         "dialout": [Path(port) for port in finding.known_ports(named)],
     }
@@ -120,7 +121,7 @@ def permissions(table: Layout, account: Account) -> Iterator[Finding]:
 
 def _running(programs: Sequence[str]) -> list[str]:
     names = set()
-    for file in service.staged(Path("/proc")).glob("[0-9]*/comm"):
+    for file in PROCESSES.glob("[0-9]*/comm"):
         try:
             names.add(file.read_text(errors="replace").strip())
         except OSError:  # it has just ended

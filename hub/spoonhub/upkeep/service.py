@@ -75,14 +75,9 @@ WantedBy=multi-user.target
 """
 
 
-def staged(path: Path) -> Path:
-    """SPOONS_STAGE moves the system's files under another folder, for tests."""
-    return Path(os.environ.get("SPOONS_STAGE") or "/", path.relative_to("/"))
-
-
 def installed_port() -> int | None:
     try:
-        text = staged(UNIT_FILE).read_text(errors="replace")
+        text = UNIT_FILE.read_text(errors="replace")
     except OSError:
         return None
     found = re.search(r"^ExecStart=.* --port (\d{1,5})\b", text, re.MULTILINE)
@@ -115,22 +110,21 @@ def answers(port: int) -> bool:
 
 def install(program: Path, port: int) -> None:
     """Returns once the hub answers. What can be refused is checked before anything is written."""
-    if not staged(SYSTEMD_RUNS).is_dir():
+    if not SYSTEMD_RUNS.is_dir():
         raise HubError("This computer does not run systemd; start the hub with `spoons serve`.")
-    if not os.environ.get("SPOONS_STAGE"):
-        if os.geteuid() != 0:
-            raise HubError("Installing the service needs root; run it again with sudo.")
-        require_in_reach(program)
-        require_in_reach(Path(__file__))
+    if os.geteuid() != 0:
+        raise HubError("Installing the service needs root; run it again with sudo.")
+    require_in_reach(program)
+    require_in_reach(Path(__file__))
     if listens(port) and not (port == installed_port() and is_active()):
         raise HubError(
             f"Another program, perhaps a hub started by hand, has port {port}; "
             "stop it, or choose another with --port."
         )
-    write_whole(staged(USER_FILE), _USER.encode())
-    _run("systemd-sysusers", str(staged(USER_FILE)))
-    write_whole(staged(POWER_RULE_FILE), _POWER_RULE.encode())
-    write_whole(staged(UNIT_FILE), unit(program, port).encode())
+    write_whole(USER_FILE, _USER.encode())
+    _run("systemd-sysusers", str(USER_FILE))
+    write_whole(POWER_RULE_FILE, _POWER_RULE.encode())
+    write_whole(UNIT_FILE, unit(program, port).encode())
     _run("systemctl", "daemon-reload")
     _run("systemctl", "enable", UNIT)
     _run("systemctl", "restart", UNIT)
