@@ -25,13 +25,15 @@ SENSOR_ERROR_NS = {
 
 
 class Timing(Struct, frozen=True):
+    """The times by which the referee reads this table. Saved."""
+
     settle_ms: int = 2000
     wobble_ms: int = 300
     earliest_grab_ms: int = 2000
 
 
 class Board(Struct, frozen=True):
-    """An Arduino. With neither port nor id, it is whichever one nothing else claims."""
+    """An Arduino. With neither port nor id, it is whichever one nothing else claims. Saved."""
 
     name: str
     port: str | None = None
@@ -43,7 +45,7 @@ class Board(Struct, frozen=True):
 
 
 class Wire(Struct, frozen=True):
-    """A pad or a button, and where it is plugged in."""
+    """A pad or a button, and where it is plugged in. Saved."""
 
     kind: Literal["pad", "button"]
     name: str
@@ -75,6 +77,8 @@ class Wire(Struct, frozen=True):
 
 
 class Layout(Struct, frozen=True):
+    """Every board, pad and button of a table. Saved, with each round's recording."""
+
     timing: Timing = Timing()
     boards: tuple[Board, ...] = ()
     pads: tuple[Wire, ...] = ()

@@ -1,4 +1,7 @@
-"""What a sensor backend tells the referee. All times are the host's monotonic nanoseconds."""
+"""What a sensor backend tells the referee. All times are the host's monotonic nanoseconds.
+
+The journal saves these types in a recording, under the same terms as those in `entries`.
+"""
 
 from msgspec import Struct
 
@@ -8,7 +11,7 @@ BURST_NS = 20 * MS  # edges closer than this are one burst of contact chatter
 
 
 class Edge(Struct, frozen=True, tag=True, omit_defaults=True):
-    """A spoon arrived or left, or a button went down or up. Repeated levels are tolerated."""
+    """A spoon arrived or left, or a button went down or up. Levels may repeat. Saved."""
 
     source: str
     channel: str
@@ -20,7 +23,7 @@ class Edge(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class Snapshot(Struct, frozen=True, tag=True):
-    """The level of a source's channels. A source counts as working from its first snapshot.
+    """The level of a source's channels. A source counts as working from its first snapshot. Saved.
 
     A level that differs from the edges so far means that an edge went missing at some time
     since the source's previous snapshot.
@@ -32,7 +35,7 @@ class Snapshot(Struct, frozen=True, tag=True):
 
 
 class Gap(Struct, frozen=True, tag=True):
-    """Edges between the two times may be missing. A snapshot should follow."""
+    """Edges between the two times may be missing. A snapshot should follow. Saved."""
 
     source: str
     since_ns: int
@@ -40,14 +43,14 @@ class Gap(Struct, frozen=True, tag=True):
 
 
 class Complete(Struct, frozen=True, tag=True):
-    """The source has reported all that it will ever stamp at or before this time."""
+    """The source has reported all that it will ever stamp at or before this time. Saved."""
 
     source: str
     at_ns: int
 
 
 class Lost(Struct, frozen=True, tag=True):
-    """The source's channels are unknown, not empty, until its next snapshot."""
+    """The source's channels are unknown, not empty, until its next snapshot. Saved."""
 
     source: str
     message: str  # shown on every screen: what is wrong and what to do
