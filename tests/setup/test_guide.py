@@ -13,8 +13,8 @@ from spoonhub.setup.guide import Guide
 from spoonhub.setup.inputs import Input
 from spoonhub.setup.live import LiveView
 
-P17, P18, P27, D2 = Input(17), Input(18), Input(27), Input(2, "uno")
-E0, E1 = Input(0, address=0x5A), Input(1, address=0x5A)
+P17, P18, P27, D2 = Input("pi", 17), Input("pi", 18), Input("pi", 27), Input("board", 2, "uno")
+E0, E1 = Input("mpr121", 0, address=0x5A), Input("mpr121", 1, address=0x5A)
 EMPTY, SPOON, HAND = 500, 450, 250
 REED_17 = '[[pad]]\nname = 1\npin = 17\nsensor = "reed"\n'
 

@@ -6,7 +6,7 @@ import pytest
 
 from spoonhub.config import tablefile
 from spoonhub.data.layout import Board
-from spoonhub.sensors.boards import finding
+from spoonhub.sensors.boards import driver, finding
 from spoonhub.setup import probe
 from tests.setup.parts import nothing_plugged_in  # noqa: F401
 
@@ -18,7 +18,7 @@ RIGHT = finding.Found("/right", "a0000002", "uno", (2, "A0"))
 def look(mocker):
     def looked(table, *found):
         mocker.patch.object(finding, "survey", return_value=list(found))
-        backend = mocker.patch.object(probe, "BoardsBackend")
+        backend = mocker.patch.object(driver, "BoardsBackend")
         with ExitStack() as stack:
             survey = probe.Probe(tablefile.loads(table, "table"), stack).survey
         return survey, backend.call_args

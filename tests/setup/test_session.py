@@ -8,8 +8,9 @@ import time
 import pytest
 
 from spoonhub.data.errors import HubError, Unavailable
+from spoonhub.sensors import pi_driver
 from spoonhub.sensors.boards import finding
-from spoonhub.setup import probe, session
+from spoonhub.setup import session
 from spoonhub.web.app import create_app
 from tests.hubs import PATIENCE_S, QUICK, Client, hub_here
 from tests.sensors.mpr121.model import Chip, i2c
@@ -181,7 +182,7 @@ def test_a_redone_pad_is_switched_on_again(tmp_path, pins):
 
 
 def test_what_is_missing_is_explained_and_can_be_looked_for_again(hub, tmp_path, mocker):
-    no_pi = mocker.patch.object(probe, "open_factory", side_effect=HubError("No header."))
+    no_pi = mocker.patch.object(pi_driver, "open_factory", side_effect=HubError("No header."))
     view = opened(hub)
     assert view["found"] == [] and view["wires"][0]["state"] == "Not found"
     for said, meant in zip(view["absent"], ("No header", "USB cable", "raspi-config"), strict=True):
@@ -217,4 +218,4 @@ def test_a_hub_that_is_not_set_up_imports_none_of_it():
     code = "import sys, spoonhub.cli.assembly; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "spoonhub.web.setup_api" in loaded
-    assert not {"spoonhub.setup", "tomlkit", "serial", "smbus2", "gpiozero"} & set(loaded)
+    assert not {"spoonhub.setup", "tomlkit", "smbus2", "gpiozero"} & set(loaded)

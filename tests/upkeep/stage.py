@@ -5,12 +5,12 @@ import socket
 from pathlib import Path
 
 from spoonhub.config import datafolder
-from spoonhub.upkeep import findings, sensor_checks, service
+from spoonhub.upkeep import computer, sensor_checks, service
 
 STAND_INS = ("systemctl", "systemd-sysusers")
 SYSTEM_PATHS = (
     (datafolder, "SERVICE_FOLDER"),
-    (findings, "MODEL_FILE"),
+    (computer, "MODEL_FILE"),
     (sensor_checks, "DEVICES"),
     (sensor_checks, "PROCESSES"),
     (service, "POWER_RULE_FILE"),

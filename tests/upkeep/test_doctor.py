@@ -15,7 +15,7 @@ from spoonhub.cli import main
 from spoonhub.sensors import pi_pins
 from spoonhub.sensors.boards import finding, link, protocol
 from spoonhub.upkeep import doctor, service
-from spoonhub.upkeep.findings import Account
+from spoonhub.upkeep.computer import Account
 from tests.firmware.emulator import EmulatedUno
 from tests.hubs import hub_here
 from tests.sensors.mpr121.model import Chip, i2c

@@ -72,7 +72,7 @@ def decode(value: object, kind: type[T], where: str, *, strict: bool = True) -> 
     if isinstance(value, dict):
         known = [field.encode_name for field in msgspec.structs.fields(kind)]  # type: ignore[arg-type]
         if not strict:
-            value = _fold_keys(value, where)
+            value = fold_keys(value, where)
         for key in value:
             if key not in known:
                 fix = likely(key, known) if known else "leave it out."
@@ -83,7 +83,7 @@ def decode(value: object, kind: type[T], where: str, *, strict: bool = True) -> 
         raise HubError(f"{where}: {_in_words(str(error))}.", "bad_value") from None
 
 
-def _fold_keys(table: dict[str, Any], where: str) -> dict[str, Any]:
+def fold_keys(table: dict[str, Any], where: str) -> dict[str, Any]:
     folded = {re.sub(r"[ -]", "_", key.strip().lower()): value for key, value in table.items()}
     if len(folded) < len(table):
         raise HubError(f"{where}: a key is given twice, in different spellings; keep one.")

@@ -8,10 +8,6 @@ from spoonhub.data.signals import MS
 
 PI = "pi"
 GO = "go"
-# With SPI off, 7 to 11 are free too. 0 to 3, 14 and 15 belong to the HAT, I²C and the console.
-PI_PINS = (*range(4, 14), *range(16, 28))
-MPR121_ADDRESSES = range(0x5A, 0x5E)
-MPR121_ELECTRODES = range(12)
 
 # How far a stamp may be from the true moment, by the nature of the sensor.
 SENSOR_ERROR_NS = {
@@ -19,9 +15,9 @@ SENSOR_ERROR_NS = {
     "reed": 2 * MS,
     "hall": 2 * MS,
     "touch": 220 * MS,  # a TTP223 left alone drops into its slow, low-power mode
-    "mpr121": 4 * MS,
     "button": 1 * MS,
 }
+CHIP_ERROR_NS = 8 * MS  # as a rule; a polled chip works out each edge's own bound
 
 
 class Timing(Struct, frozen=True):
@@ -49,22 +45,29 @@ class Wire(Struct, frozen=True):
 
     kind: Literal["pad", "button"]
     name: str
-    pin: int | str  # BCM number, MPR121 electrode, or an Arduino's number or "A0"
+    pin: int | str  # BCM number, a chip's pin, or an Arduino's number or "A0"
     sensor: str = "reed"
     board: str | None = None
     invert: bool = False
-    address: int | None = None  # this and the two readings are an MPR121 pad's
-    empty: int | None = None
+    address: int | None = None  # on the I²C bus, if it is on a chip
+    empty: int | None = None  # an analogue pad's readings without and with a spoon
     covered: int | None = None
+    chip: str = "mpr121"  # what is at `address`; recordings that do not say mean this one
 
     @property
     def channel(self) -> str:
         return f"{self.kind} {self.name}"
 
     @property
+    def driver(self) -> str:
+        if self.address is not None:
+            return self.chip
+        return PI if self.board is None else "board"
+
+    @property
     def source(self) -> str:
         if self.address is not None:
-            return chip_source(self.address)
+            return chip_source(self.chip, self.address)
         return PI if self.board is None else board_source(self.board)
 
     @property
@@ -73,7 +76,7 @@ class Wire(Struct, frozen=True):
 
     @property
     def error_ns(self) -> int:
-        return SENSOR_ERROR_NS[self.sensor]
+        return SENSOR_ERROR_NS.get(self.sensor, CHIP_ERROR_NS)
 
 
 class Layout(Struct, frozen=True):
@@ -92,10 +95,13 @@ class Layout(Struct, frozen=True):
     def seats(self) -> tuple[str, ...]:
         return tuple(button.name for button in self.buttons if button.name != GO)
 
+    def wired_to(self, driver: str) -> list[Wire]:
+        return [wire for wire in self.wires if wire.driver == driver]
+
 
 def board_source(name: str) -> str:
     return f"board {name}"
 
 
-def chip_source(address: int) -> str:
-    return f"MPR121 0x{address:02X}"
+def chip_source(chip: str, address: int) -> str:
+    return f"{chip.upper()} 0x{address:02X}"

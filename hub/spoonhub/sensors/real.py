@@ -1,21 +1,24 @@
-"""The backends that a layout needs, each imported only if it is used."""
+"""The registry of drivers: one for each kind of real device."""
 
-from spoonhub.data.layout import PI, Layout
+from spoonhub.data.layout import Layout
+from spoonhub.sensors import pi_driver
 from spoonhub.sensors.backend import Backend
+from spoonhub.sensors.boards import driver as boards
+from spoonhub.sensors.driver import Driver
+from spoonhub.sensors.mpr121 import driver as mpr121
+
+# By `Wire.driver`. A chip's name is also what its pads give as their `sensor`.
+DRIVERS: dict[str, Driver] = {
+    "pi": pi_driver,
+    "board": boards,
+    "mpr121": mpr121,
+}
+SENSORS = {key: words for driver in DRIVERS.values() for key, words in driver.SENSORS.items()}
 
 
 def backends(layout: Layout) -> list[Backend]:
-    found: list[Backend] = []
-    if on_pi := [wire for wire in layout.wires if wire.source == PI]:
-        from spoonhub.sensors.gpio import GpioBackend
-
-        found.append(GpioBackend(on_pi))
-    if on_boards := [wire for wire in layout.wires if wire.board is not None]:
-        from spoonhub.sensors.boards.backend import BoardsBackend
-
-        found.append(BoardsBackend(layout.boards, on_boards))
-    if on_chips := [wire for wire in layout.wires if wire.address is not None]:
-        from spoonhub.sensors.mpr121.backend import Mpr121Backend
-
-        found.append(Mpr121Backend(on_chips))
-    return found
+    return [
+        driver.backend(layout, wires)
+        for name, driver in DRIVERS.items()
+        if (wires := layout.wired_to(name))
+    ]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from spoonhub.data.errors import HubError, NotFound, likely
 from spoonhub.data.layout import GO, Board, Layout, Wire
-from spoonhub.sensors.mpr121.reader import calibrated
+from spoonhub.sensors.analogue import calibrated
 from spoonhub.setup import steps, words
 from spoonhub.setup.draft import Draft, free_name
 from spoonhub.setup.inputs import Levels, input_of
@@ -25,6 +25,8 @@ class _Subject(Struct, frozen=True):
 
 
 class Guide:
+    """The conversation with whoever is setting up. What it learns goes into the draft."""
+
     def __init__(self, saved: Layout, draft: Draft) -> None:
         self.boards: Mapping[str, Board] = {}  # those that are plugged in, by name
         self.news = ""  # what was last achieved
@@ -109,16 +111,18 @@ class Guide:
         """What it must be, or what its like on the same device were said to be."""
         if subject.kind == "button":
             return "button"
-        if learnt.input.capacitive:
-            return "mpr121"
+        if learnt.input.address is not None:
+            return learnt.input.driver
         return self._sensors.get(_sort(learnt)) if subject.adding else None
 
     def _keep(self, learnt: Learnt, sensor: str) -> None:
         assert self._subject and self._lesson
         subject, at_rest, found = self._subject, self._lesson.at_rest, learnt.input
         wire = Wire(subject.kind, subject.name, found.pin, sensor, found.board)
-        if found.capacitive:
-            wire = replace(wire, address=found.address, empty=learnt.empty, covered=learnt.covered)
+        if found.address is not None:
+            wire = replace(wire, chip=found.driver, address=found.address)
+        if found.analogue:
+            wire = replace(wire, empty=learnt.empty, covered=learnt.covered)
         else:
             wire = replace(wire, invert=wire.on_when_high != bool(learnt.covered))
         if found.board is not None:
@@ -132,9 +136,9 @@ class Guide:
     def _after(self, subject: _Subject, wire: Wire) -> _Subject | None:
         if subject.adding in ("pads", "seats"):
             return self._next(subject.adding)
-        waiting = (pad for pad in self.layout.pads if pad.sensor == "mpr121")
+        waiting = (pad for pad in self.layout.pads if input_of(pad).analogue)
         pad = next((pad for pad in waiting if not calibrated(pad)), None)
-        return _Subject("pad", pad.name) if pad and wire.sensor == "mpr121" else None
+        return _Subject("pad", pad.name) if pad and input_of(wire).analogue else None
 
     def _next(self, adding: Adding) -> _Subject:
         if adding == "pads":

@@ -5,31 +5,30 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from spoonhub.data.layout import Wire, chip_source
+from spoonhub.sensors.real import DRIVERS
 
 
 class Input(Struct, frozen=True):
+    """One pin of the Pi, of a board or of a chip."""
+
+    driver: str
     pin: int | str
     board: str | None = None
     address: int | None = None
 
     @property
-    def capacitive(self) -> bool:
-        return self.address is not None
+    def analogue(self) -> bool:
+        return DRIVERS[self.driver].ANALOGUE
 
     @property
     def device(self) -> str:
         if self.address is not None:
-            return chip_source(self.address)
+            return chip_source(self.driver, self.address)
         return "Pi" if self.board is None else f"Arduino “{self.board}”"
 
     @property
     def label(self) -> str:
-        """As printed beside the pin."""
-        if self.capacitive:
-            return f"E{self.pin}"
-        if self.board is None:
-            return f"GPIO{self.pin}"
-        return f"D{self.pin}" if isinstance(self.pin, int) else self.pin
+        return DRIVERS[self.driver].label(self.pin)
 
     @property
     def place(self) -> str:
@@ -41,4 +40,4 @@ Levels = Mapping[Input, int]
 
 
 def input_of(wire: Wire) -> Input:
-    return Input(wire.pin, wire.board, wire.address)
+    return Input(wire.driver, wire.pin, wire.board, wire.address)

@@ -25,6 +25,8 @@ Stage = Literal["settling", "put", "measuring", "lift", "learnt", "refused"]
 
 
 class Seen(Struct, frozen=True):
+    """One input over the last moment: its average level, and how far it wandered."""
+
     mean: float
     spread: int
 
@@ -33,6 +35,8 @@ Scene = Mapping[Input, Seen]
 
 
 class Learnt(Struct, frozen=True):
+    """The input that a pad is on, and its level without and with a spoon."""
+
     input: Input
     empty: int
     covered: int
@@ -43,6 +47,8 @@ class _Refusal(Exception):
 
 
 class Lesson:
+    """Watches a spoon being put down and lifted, or a button pressed, to find its input."""
+
     def __init__(self, is_pad: bool, taken: Mapping[Input, Wire], at_rest: Scene | None) -> None:
         """`at_rest` comes from the lesson before, so that a quick hand cannot outrun this one."""
         self.stage: Stage = "settling" if at_rest is None else "put"
@@ -76,7 +82,7 @@ class Lesson:
         scene = {}
         for each in samples[-1]:
             values = [levels[each] for levels in samples if each in levels]
-            if len(values) == len(samples) and (self._is_pad or not each.capacitive):
+            if len(values) == len(samples) and (self._is_pad or each.address is None):
                 scene[each] = Seen(sum(values) / len(values), max(values) - min(values))
         return scene
 
@@ -95,10 +101,10 @@ class Lesson:
 
     def _find(self, scene: Scene) -> Input | None:
         """A pin speaks for itself, and outranks the electrodes, which feel the passing hand."""
-        pins = [each for each in scene if not each.capacitive and not self.at_rest[each].spread]
+        pins = [each for each in scene if not each.analogue and not self.at_rest[each].spread]
         restless = [each for each in pins if scene[each].spread]
         switched = [each for each in pins if self._switched(each, scene[each])]
-        signals = {e: self.at_rest[e].mean - scene[e].mean for e in scene if e.capacitive}
+        signals = {e: self.at_rest[e].mean - scene[e].mean for e in scene if e.analogue}
         if self.stage == "put":
             self.felt = any(signal >= LEAST_SIGNAL for signal in signals.values())
             return self._only(switched) if switched and not restless else None
@@ -139,7 +145,7 @@ class Lesson:
         signal, seen = empty - covered, scene.get(found)
         steady = seen and seen.spread <= abs(signal) * NOISE_SHARE
         if seen and steady and (empty - seen.mean) / signal <= LIFTED_SHARE:
-            if found.capacitive:  # a hand nearby, then or now, can only have lowered the reading
+            if found.analogue:  # a hand nearby, then or now, can only have lowered the reading
                 self.learnt = Learnt(found, max(empty, round(seen.mean)), covered)
             self.stage = "learnt"
         elif now_ns >= self._lift_by_ns:

@@ -11,6 +11,7 @@ from typing import Any
 
 import tomlkit
 
+from spoonhub.config.tablefile import keys_of
 from spoonhub.data.decoding import plain_toml
 from spoonhub.data.layout import Board, Layout, Wire
 
@@ -70,7 +71,7 @@ def _edit(blocks: list[str], kind: str, old: Sequence[Entry], new: Sequence[Entr
     for at, entry in zip(places, old, strict=True):
         if (now := wanted.pop(entry.name, None)) is None:
             comments = re.findall(r"^[ \t]*#.*\n", blocks[at], re.MULTILINE)
-            blocks[at] = "".join(comments) + "\n" * bool(comments)
+            blocks[at] = "".join([*comments, "\n"]) if comments else ""
         elif now != entry:
             blocks[at] = _changed(blocks[at], _keys(entry), _keys(now))
     end = places[-1] + 1 if places else len(blocks)
@@ -99,18 +100,7 @@ def _block(kind: str, keys: dict[str, Any]) -> str:
 
 
 def _keys(entry: Entry) -> dict[str, Any]:
-    keys: dict[str, Any]
-    if isinstance(entry, Board):
-        keys = {"name": entry.name, "port": entry.port, "id": entry.id}
-    else:
-        keys = {
-            "name": entry.name,
-            "board": entry.board,
-            "address": entry.address and tomlkit.value(f"0x{entry.address:02X}"),
-            "pin": entry.pin,
-            "sensor": entry.sensor if entry.kind == "pad" else None,
-            "invert": entry.invert or None,
-            "empty": entry.empty,
-            "covered": entry.covered,
-        }
-    return {key: value for key, value in keys.items() if value is not None}
+    keys = keys_of(entry)
+    if "address" in keys:
+        keys["address"] = tomlkit.value(f"0x{keys['address']:02X}")
+    return keys

@@ -12,10 +12,11 @@ from spoonhub.data.decoding import read_text
 from spoonhub.data.errors import Conflict, HubError
 from spoonhub.data.layout import Layout
 from spoonhub.data.signals import SECOND
+from spoonhub.sensors.driver import Survey
 from spoonhub.setup.draft import Draft
 from spoonhub.setup.guide import Guide
 from spoonhub.setup.live import LiveView
-from spoonhub.setup.probe import Probe, Survey
+from spoonhub.setup.probe import Probe
 from spoonhub.setup.rewriting import rewrite
 from spoonhub.table.table import Table
 

@@ -10,12 +10,16 @@ ANSWERS = ("back", "ready", "again", "down", "contact", "reed", "hall", "touch")
 
 
 class Choice(Struct, frozen=True):
+    """A button on the screen, and the answer that it sends."""
+
     answer: str
     label: str
     hint: str = ""
 
 
 class Step(Struct, frozen=True):
+    """One screen of a lesson."""
+
     stage: str
     kind: str
     title: str
@@ -53,8 +57,9 @@ def of(kind: str, name: str, lesson: Lesson | None) -> Step:
         again = Choice("again", "Try again")
         return Step(stage, kind, "That did not work", lesson.problem, (again,))
     if stage == "lift":
-        title = "Now lift it" if kind == "pad" else "Now let go"
-        return Step(stage, kind, title, "Take the spoon well away from the pad." * (kind == "pad"))
+        if kind == "button":
+            return Step(stage, kind, "Now let go")
+        return Step(stage, kind, "Now lift it", "Take the spoon well away from the pad.")
     if lesson.learnt:
         choices = _OPENING if lesson.learnt.covered else _CLOSING
         why = "This tells the hub how closely it can time a grab."

@@ -3,17 +3,10 @@
 from collections.abc import Sequence
 
 from spoonhub.data.layout import GO, Wire
+from spoonhub.sensors.real import SENSORS
 from spoonhub.setup.inputs import Input, input_of
 from spoonhub.table.words import listed
 
-SENSORS = {
-    "contact": "contacts",
-    "reed": "reed switch",
-    "hall": "Hall sensor",
-    "touch": "touch module",
-    "mpr121": "capacitive",
-    "button": "push button",
-}
 NOT_EMPTY = "The pad was not empty at the start. Take everything off it, and keep your hands away."
 MOST_LISTED = 4
 
@@ -30,7 +23,7 @@ def title(wire: Wire) -> str:
 
 
 def wiring(wire: Wire) -> str:
-    return f"{SENSORS[wire.sensor]} on {input_of(wire).place}"
+    return f"{SENSORS.get(wire.sensor, 'push button')} on {input_of(wire).place}"
 
 
 def nothing(is_pad: bool, capacitive: bool) -> str:
@@ -42,7 +35,7 @@ def nothing(is_pad: bool, capacitive: bool) -> str:
     return (
         "No spoon was felt. Check that one wire goes to a pin and the other to GND. "
         "On contacts, bare metal must touch both sides. Over a reed switch, move the magnet closer."
-    ) + " On a capacitive pad, use thinner tape or a bigger spoon." * capacitive
+    ) + (" On a capacitive pad, use thinner tape or a bigger spoon." if capacitive else "")
 
 
 def weak(found: Input, signal: int, needed: int) -> str:
@@ -67,7 +60,9 @@ def flickers(found: Input) -> str:
 
 
 def several(moved: Sequence[Input]) -> str:
-    places = [each.place for each in moved[:MOST_LISTED]] + ["more"] * (len(moved) > MOST_LISTED)
+    places = [each.place for each in moved[:MOST_LISTED]]
+    if len(moved) > MOST_LISTED:
+        places.append("more")
     return (
         f"Several inputs changed at once: {listed(places)}. Do one at a time, with hands off the "
         "rest. If you did, move the pads further apart and see that their wires do not touch."

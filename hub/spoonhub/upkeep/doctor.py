@@ -5,21 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spoonhub.config import datafolder, tablefile
+from spoonhub.data.diagnoses import Diagnosis, note, ok, trouble
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
 from spoonhub.journal import lock
 from spoonhub.upkeep import hub_checks, sensor_checks, service
-from spoonhub.upkeep.findings import Finding, hub_account, note, ok, pi_model, trouble
+from spoonhub.upkeep.computer import hub_account, pi_model
 
 
-def examine(folder: Path, table_file: Path | None, port: int) -> Iterator[Finding]:
+def examine(folder: Path, table_file: Path | None, port: int) -> Iterator[Diagnosis]:
     account = hub_account(folder)
     yield ok("Computer", pi_model() or "Not a Raspberry Pi, so pads go on an Arduino.")
     yield from hub_checks.data_folder(folder, account)
     if os.path.isdir(folder) and not os.access(folder, os.X_OK):  # noqa: PTH112
         return  # neither the table file nor the hub's lock can be seen
-    table, finding = _table(table_file, folder)
-    yield finding
+    layout, diagnosis = _table(table_file, folder)
+    yield diagnosis
 
     installed = service.installed_port() is not None
     if installed and folder == datafolder.SERVICE_FOLDER:
@@ -39,20 +40,18 @@ def examine(folder: Path, table_file: Path | None, port: int) -> Iterator[Findin
     yield hub_checks.network(port)
 
     if account:
-        yield from sensor_checks.permissions(table, account)
-    yield from sensor_checks.pins(table, may_claim=not in_use)
-    yield from sensor_checks.chips(table)
-    yield from sensor_checks.boards(table, may_open=not in_use)
+        yield from sensor_checks.permissions(layout, account)
+    yield from sensor_checks.sensors(layout, may_claim=not in_use)
 
 
-def _table(given: Path | None, folder: Path) -> tuple[Layout, Finding]:
+def _table(given: Path | None, folder: Path) -> tuple[Layout, Diagnosis]:
     topic, path = "Table file", given or folder / datafolder.TABLE_FILE
     if not given and not os.path.lexists(path):
         return Layout(), note(topic, "There is none yet; to use pads, open set-up (/setup).")
     try:
-        table = tablefile.load(path)
+        layout = tablefile.load(path)
     except HubError as error:
         return Layout(), trouble(topic, error)
-    return table, ok(
-        topic, f"{path} is sound. Pads: {len(table.pads)}, buttons: {len(table.buttons)}."
+    return layout, ok(
+        topic, f"{path} is sound. Pads: {len(layout.pads)}, buttons: {len(layout.buttons)}."
     )

@@ -11,11 +11,12 @@ from pathlib import Path
 import msgspec
 
 from spoonhub.config import addresses
+from spoonhub.data.diagnoses import Diagnosis, note, ok, trouble
 from spoonhub.data.errors import HubError
 from spoonhub.journal import backups
 from spoonhub.journal.opening import JOURNAL_FILE, read_journal
 from spoonhub.upkeep import power, service
-from spoonhub.upkeep.findings import Account, Finding, note, ok, trouble
+from spoonhub.upkeep.computer import Account
 
 LEAST_FREE_BYTES = 50_000_000
 _SENSOR_FAULTS = ("sensor_lost", "chattering", "stuck")
@@ -34,7 +35,7 @@ class _State(msgspec.Struct):
     table: _Table
 
 
-def data_folder(folder: Path, account: Account | None) -> Iterator[Finding]:
+def data_folder(folder: Path, account: Account | None) -> Iterator[Diagnosis]:
     topic = "Data folder"
     nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
     if not nearest.is_dir():
@@ -70,7 +71,7 @@ def _usable(file: Path, account: Account | None) -> bool:
         return True
 
 
-def _journal(folder: Path) -> Finding:
+def _journal(folder: Path) -> Diagnosis:
     topic = "Saved games"
     repair = "restart the hub, which keeps the file aside and offers its last backup"
     if backups.damage_flag(folder).exists():
@@ -84,7 +85,7 @@ def _journal(folder: Path) -> Finding:
         return trouble(topic, f"The journal cannot be read; {repair}.")
 
 
-def installed_service() -> Iterator[Finding]:
+def installed_service() -> Iterator[Diagnosis]:
     if not service.is_active():
         fix = f"run `sudo systemctl restart spoonhub`, and if it stops again {service.READ_LOG}"
         yield trouble("Service", f"It is installed but not running; {fix}.")
@@ -99,7 +100,7 @@ def installed_service() -> Iterator[Finding]:
         yield trouble("Service", f"It has no permission to switch the Pi off; {fix}.")
 
 
-def running_hub(port: int) -> Iterator[Finding]:
+def running_hub(port: int) -> Iterator[Diagnosis]:
     """Reads only what any watcher may, so it cannot give away a sneak."""
     try:
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=10)) as connection:
@@ -119,7 +120,7 @@ def running_hub(port: int) -> Iterator[Finding]:
         yield ok("Hub", "It reports no trouble with its sensors.")
 
 
-def network(port: int) -> Finding:
+def network(port: int) -> Diagnosis:
     if addresses.lan_ip() is None:
         return note("Network", "This computer is on no network; join a Wi-Fi, or make a hotspot.")
     urls = " or ".join(addresses.lan_urls(port))

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import Complete, Lost, Report
+from spoonhub.sensors.analogue import calibrated
 from spoonhub.sensors.backend import Outbox, Wake
 from spoonhub.sensors.mpr121 import chip
-from spoonhub.sensors.mpr121.reader import Reader, calibrated
+from spoonhub.sensors.mpr121.poller import ChipPoller
 
 if TYPE_CHECKING:
     from smbus2 import SMBus
@@ -20,6 +21,8 @@ CLOSE_S = 2  # longer than the kernel waits for a stuck bus
 
 
 class Mpr121Backend:
+    """The backend for capacitive pads."""
+
     def __init__(self, wires: Sequence[Wire]) -> None:
         self.sources = tuple(dict.fromkeys(wire.source for wire in wires))
         self._chips: dict[int, list[Wire]] = {}
@@ -29,6 +32,7 @@ class Mpr121Backend:
         self._outbox = Outbox()
         # By source. The thread writes it after its edges, and wakes nobody: `drain` fetches it.
         self._complete_ns: dict[str, int] = {}
+        self._pollers: list[ChipPoller] = []
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -36,15 +40,15 @@ class Mpr121Backend:
         bus = chip.open_bus()
         self._outbox, self._complete_ns, self._stopping = Outbox(), {}, threading.Event()
         self._outbox.wake = wake
-        readers = []
+        self._pollers = []
         for address, wires in self._chips.items():
             if names := [wire.name for wire in wires if not calibrated(wire)]:
                 self._outbox.put(Lost(wires[0].source, _uncalibrated(names)))
             else:
-                readers.append(Reader(address, wires, time.monotonic_ns))
+                self._pollers.append(ChipPoller(address, wires, time.monotonic_ns))
         self._thread = threading.Thread(
             target=_poll,
-            args=(bus, readers, self._outbox, self._complete_ns, self._stopping),
+            args=(bus, self._pollers, self._outbox, self._complete_ns, self._stopping),
             name="mpr121",
             daemon=True,
         )
@@ -58,6 +62,10 @@ class Mpr121Backend:
             if (at_ns := self._complete_ns.pop(source, None)) is not None
         ]
         return [*self._outbox.take(), *complete]
+
+    def readings(self) -> dict[str, int]:
+        """The newest raw values, by channel."""
+        return {name: value for each in self._pollers for name, value in each.readings.items()}
 
     def due_ns(self) -> int | None:
         return None  # each second's snapshot wakes the table
@@ -73,19 +81,19 @@ class Mpr121Backend:
 
 def _poll(
     bus: "SMBus",
-    readers: Sequence[Reader],
+    pollers: Sequence[ChipPoller],
     outbox: Outbox,
     complete_ns: dict[str, int],
     stopping: threading.Event,
 ) -> None:
     with closing(bus):
-        while not stopping.wait(PAUSE_S if readers else None):
-            for reader in readers:
-                before_ns = reader.complete_ns
-                for report in reader.poll(bus):
+        while not stopping.wait(PAUSE_S if pollers else None):
+            for poller in pollers:
+                before_ns = poller.complete_ns
+                for report in poller.poll(bus):
                     outbox.put(report)
-                if reader.complete_ns is not None and reader.complete_ns != before_ns:
-                    complete_ns[reader.source] = reader.complete_ns
+                if poller.complete_ns is not None and poller.complete_ns != before_ns:
+                    complete_ns[poller.source] = poller.complete_ns
 
 
 def _uncalibrated(names: Sequence[str]) -> str:

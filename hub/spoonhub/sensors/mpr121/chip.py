@@ -6,21 +6,24 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from spoonhub.data.errors import HubError
-from spoonhub.data.layout import MPR121_ADDRESSES, MPR121_ELECTRODES, chip_source
+from spoonhub.data.layout import chip_source
 from spoonhub.data.signals import MS
 
 if TYPE_CHECKING:
     from smbus2 import SMBus
 
+NAME = "mpr121"
+ADDRESSES = range(0x5A, 0x5E)
+ELECTRODES = range(12)
+HIGHEST_READING = 0x3FF
 DEVICE = "/dev/i2c-1"
 WARM_UP_NS = 30 * MS  # from `start` until the filters hold real samples
 
-_STATUS, _CURRENT, _FILTER, _ELECTRODES, _RESET = 0x00, 0x5C, 0x5D, 0x5E, 0x80
+_STATUS, _CURRENT, _FILTER, _RUN, _RESET = 0x00, 0x5C, 0x5D, 0x5E, 0x80
 _RESET_WORD = 0x63
 _RESET_S = 0.001
 _FILTER_AFTER_RESET = 0x24
 _OVER_CURRENT = 0x8000
-_READING = 0x3FF
 # 28 µA for 1 µs keeps 11 to 40 pF in the chip's linear range: from a bare breakout's electrode up.
 # The chip could choose a charge itself, but would choose another with a spoon lying there.
 # Stored readings depend on these two values: changing them means setting up every pad again.
@@ -54,7 +57,7 @@ def open_bus() -> "SMBus":
 def find_chips() -> list[int]:
     """The addresses that answer. It changes no register, so it is safe beside a running hub."""
     with closing(open_bus()) as bus:
-        return [address for address in MPR121_ADDRESSES if _answers(bus, address)]
+        return [address for address in ADDRESSES if _answers(bus, address)]
 
 
 def _answers(bus: "SMBus", address: int) -> bool:
@@ -65,8 +68,12 @@ def _answers(bus: "SMBus", address: int) -> bool:
     return True
 
 
+def source(address: int) -> str:
+    return chip_source(NAME, address)
+
+
 def no_answer(address: int) -> str:
-    return f"The {chip_source(address)} does not answer; check its 3.3 V, GND, SDA and SCL wires."
+    return f"The {source(address)} does not answer; check its 3.3 V, GND, SDA and SCL wires."
 
 
 def start(bus: "SMBus", address: int) -> None:
@@ -81,19 +88,19 @@ def start(bus: "SMBus", address: int) -> None:
         )
     bus.write_byte_data(address, _CURRENT, _CHARGE_28_UA)
     bus.write_byte_data(address, _FILTER, _CHARGE_1_US_UPDATE_4_MS)
-    bus.write_byte_data(address, _ELECTRODES, _RUN_ALL_UNTRACKED)
+    bus.write_byte_data(address, _RUN, _RUN_ALL_UNTRACKED)
 
 
-def read(bus: "SMBus", address: int, electrodes: int = len(MPR121_ELECTRODES)) -> list[int]:
+def read(bus: "SMBus", address: int, electrodes: int = len(ELECTRODES)) -> list[int]:
     """The first electrodes' readings, in one transfer so that their bytes belong together."""
     words = 2 + electrodes
     block = bytes(bus.read_i2c_block_data(address, _STATUS, 2 * words))
     status, _, *readings = struct.unpack(f"<{words}H", block)
-    if max(readings) > _READING:
+    if max(readings) > HIGHEST_READING:
         raise OSError("garbled reply")  # a data line that came loose reads as all ones
     if status & _OVER_CURRENT:
         raise HubError(
-            f"The {chip_source(address)} has a short circuit; "
+            f"The {source(address)} has a short circuit; "
             "look for stray wire or solder on its board.",
             "over_current",
         )
@@ -104,9 +111,9 @@ def read(bus: "SMBus", address: int, electrodes: int = len(MPR121_ELECTRODES)) -
 
 def check_running(bus: "SMBus", address: int) -> None:
     """A chip that lost its power for a moment answers as before, but measures nothing."""
-    if bus.read_byte_data(address, _ELECTRODES) != _RUN_ALL_UNTRACKED:
+    if bus.read_byte_data(address, _RUN) != _RUN_ALL_UNTRACKED:
         raise HubError(
-            f"The {chip_source(address)} stopped measuring and is being restarted; "
+            f"The {source(address)} stopped measuring and is being restarted; "
             "if it happens again, check its 3.3 V and GND wires.",
             "chip_stopped",
         )

@@ -1,33 +1,13 @@
-"""What the doctor's checks report, and the questions about this computer that they share."""
+"""The questions about this computer that the doctor's checks share."""
 
 import os
 import stat
 import sys
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
 MODEL_FILE = Path("/proc/device-tree/model")
-
-
-class Finding(Struct, frozen=True):
-    level: Literal["ok", "note", "FAIL"]
-    topic: str
-    text: str  # of a failure: the cause, then the fix
-
-
-def ok(topic: str, text: str) -> Finding:
-    return Finding("ok", topic, text)
-
-
-def note(topic: str, text: object) -> Finding:
-    return Finding("note", topic, str(text))
-
-
-def trouble(topic: str, text: object, matters: bool = True) -> Finding:
-    """A failure only if this table needs the thing."""
-    return Finding("FAIL" if matters else "note", topic, str(text))
 
 
 def pi_model() -> str | None:
@@ -39,6 +19,8 @@ def pi_model() -> str | None:
 
 
 class Account(Struct, frozen=True):
+    """A user of this computer, and the groups that they are in."""
+
     name: str
     uid: int
     groups: frozenset[int]

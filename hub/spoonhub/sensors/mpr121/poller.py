@@ -4,35 +4,31 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from spoonhub.data.errors import HubError
-from spoonhub.data.layout import SENSOR_ERROR_NS, Wire, chip_source
-from spoonhub.data.signals import SECOND, Edge, Lost, Report, Snapshot
+from spoonhub.data.layout import Wire
+from spoonhub.data.signals import MS, SECOND, Edge, Lost, Report, Snapshot
+from spoonhub.sensors.analogue import AnaloguePad
 from spoonhub.sensors.mpr121 import chip
-from spoonhub.sensors.mpr121.pad import Pad
 
 if TYPE_CHECKING:
     from smbus2 import SMBus
 
 # A reading averages the 4 ms before its update, and is up to 4 ms old when it is fetched.
 # So it shows the pad as it was this long ago, give or take as much.
-LAG_NS = SENSOR_ERROR_NS["mpr121"]
+LAG_NS = 4 * MS
 SNAPSHOT_NS = SECOND
 RETRY_NS = SECOND
 TRIES = 3  # bus errors in a row that make a chip lost
-LEAST_SIGNAL = 4  # in counts; below this, rounding alone would cross the hysteresis
 
 
-def calibrated(wire: Wire) -> bool:
-    if wire.empty is None or wire.covered is None:
-        return False
-    return wire.empty - wire.covered >= LEAST_SIGNAL
+class ChipPoller:
+    """Turns one chip's readings into edges, and restarts the chip when it fails."""
 
-
-class Reader:
     def __init__(self, address: int, wires: Sequence[Wire], clock: Callable[[], int]) -> None:
-        self.source = chip_source(address)
+        self.source = chip.source(address)
         self.complete_ns: int | None = None  # no later poll stamps anything at or before this
+        self.readings: dict[str, int] = {}  # by channel; replaced whole, for set-up's thread
         self._address, self._clock = address, clock
-        self._pads = [(wire, Pad(wire.empty or 0, wire.covered or 0)) for wire in wires]
+        self._pads = [(wire, AnaloguePad(wire.empty or 0, wire.covered or 0)) for wire in wires]
         self._electrodes = 1 + max(int(wire.pin) for wire in wires)
         self._started = False
         self._resume_ns = self._snapshot_ns = self._began_ns = self._failures = 0
@@ -60,12 +56,13 @@ class Reader:
         snapshot_due = began_ns - self._snapshot_ns >= SNAPSHOT_NS
         if snapshot_due:
             chip.check_running(bus, self._address)
+        self.readings = {wire.channel: readings[int(wire.pin)] for wire, _ in self._pads}
         fresh = self.complete_ns is None
         # The change came between the start of the last good transfer and the end of this one.
         at_ns = ((began_ns if fresh else self._began_ns) + ended_ns) // 2 - LAG_NS
         reports: list[Report] = []
         for wire, pad in self._pads:
-            reading = readings[int(wire.pin)]
+            reading = self.readings[wire.channel]
             if fresh:
                 pad.resume(reading, began_ns)
             elif (since_ns := pad.read(reading, began_ns)) is not None:

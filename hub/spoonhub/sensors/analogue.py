@@ -1,5 +1,6 @@
 """From one electrode's raw readings to whether a spoon lies there. Pure: time is an argument."""
 
+from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, SECOND
 
 # Levels are in spoons: 0 is the empty pad and 1 the covered one. A hand adds several more.
@@ -11,13 +12,18 @@ ARRIVAL_NS = 60 * MS
 HEAVY_ARRIVAL_NS = 3 * SECOND  # what outweighs the spoon and stays this long is a bigger spoon
 DRIFT_WINDOW = 0.3  # anything further from the expected level is no drift
 DRIFT_NS = 300 * SECOND  # drift is followed no faster than one spoon in this time
+LEAST_SIGNAL = 4  # in counts; below this, rounding alone would cross the hysteresis
 
 
-def level(reading: float, empty: int, covered: int) -> float:
-    return (empty - reading) / (empty - covered)
+def calibrated(wire: Wire) -> bool:
+    if wire.empty is None or wire.covered is None:
+        return False
+    return wire.empty - wire.covered >= LEAST_SIGNAL
 
 
-class Pad:
+class AnaloguePad:
+    """Tells a spoon from a hand and from slow drift, on a pad whose reading falls under both."""
+
     def __init__(self, empty: int, covered: int) -> None:
         self.present = False
         self._empty, self._covered = empty, covered
@@ -54,7 +60,7 @@ class Pad:
         return since_ns if changed else None
 
     def _level(self, reading: int) -> float:
-        return level(reading, self._empty, self._covered) - self._drift
+        return (self._empty - reading) / (self._empty - self._covered) - self._drift
 
     def _follow_drift(self, now: float, at_ns: int) -> None:
         off = now - self.present

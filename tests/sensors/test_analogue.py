@@ -3,7 +3,7 @@ import random
 import pytest
 
 from spoonhub.data.signals import MS, SECOND
-from spoonhub.sensors.mpr121.pad import Pad
+from spoonhub.sensors.analogue import AnaloguePad
 
 EMPTY, COVERED, HAND = 500, 460, 250
 HOUR_S = 3600
@@ -11,7 +11,7 @@ HOUR_S = 3600
 
 class Bench:
     def __init__(self, reading):
-        self.pad, self.now_ns, self.reading = Pad(EMPTY, COVERED), 0, reading
+        self.pad, self.now_ns, self.reading = AnaloguePad(EMPTY, COVERED), 0, reading
         self.pad.resume(reading, 0)
         self.changes = []
         self._random = random.Random(6)
@@ -92,7 +92,7 @@ def test_drift_of_three_spoons_in_an_hour_is_followed(start, drift):
 
 
 def test_a_slow_lift_is_doubted_for_as_long_as_it_took():
-    pad = Pad(EMPTY, COVERED)
+    pad = AnaloguePad(EMPTY, COVERED)
     pad.resume(COVERED, 0)
     assert pad.read(COVERED, 10 * MS) is None
     assert pad.read(480, 20 * MS) is None

@@ -6,7 +6,7 @@ import pytest
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, SECOND, Edge, Lost, Snapshot
 from spoonhub.sensors.mpr121 import chip
-from spoonhub.sensors.mpr121.reader import Reader
+from spoonhub.sensors.mpr121.poller import ChipPoller
 from tests.sensors.mpr121.model import ELECTRODES, HAND_PF, SPOON_PF, Chip, i2c
 
 BYTE_NS = 90_000  # nine bits at 100 kHz
@@ -14,12 +14,12 @@ WIRES = [Wire("pad", str(n), n, "mpr121", None, False, 0x5A, 348, 310) for n in 
 
 
 class Bench:
-    """A reader and a chip in virtual time."""
+    """A poller and a chip in virtual time."""
 
     def __init__(self):
         self.now_ns = 100 * SECOND
         self.chip = Chip(lambda: self.now_ns)
-        self.reader = Reader(0x5A, WIRES, lambda: self.now_ns)
+        self.poller = ChipPoller(0x5A, WIRES, lambda: self.now_ns)
         self.bus = self.smbus = None
 
     def transferred(self, length):
@@ -29,8 +29,8 @@ class Bench:
         reports, until_ns = [], self.now_ns + ms * MS
         while self.now_ns < until_ns:
             self.now_ns += pause_ns()
-            promised_ns = self.reader.complete_ns or 0
-            news = self.reader.poll(self.smbus)
+            promised_ns = self.poller.complete_ns or 0
+            news = self.poller.poll(self.smbus)
             assert all(isinstance(each, Lost) or each.at_ns > promised_ns for each in news)
             reports += news
         return reports
