@@ -34,7 +34,7 @@ hardware: .venv/has-test
 	$(MAKE) -C hardware check PYTHON=$(BIN)/python
 
 bench: .venv/has-test
-	@echo '| What | Figure | Baseline | Target | |'; echo '|---|---|---|---|---|'
+	@echo '| What | Figure | Baseline | Target |'; echo '|---|---|---|---|'
 	@set -e; for each in $(BENCHMARKS); do $(BIN)/python -m tests.benchmarks.$$each; done
 
 soak: .venv/has-test

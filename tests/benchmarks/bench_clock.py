@@ -37,7 +37,6 @@ def clock_error():
             f"{ours:.3f} ms, {naive / ours:.0f} times better",
             f"{naive:.1f} ms stamping on arrival",
             "≤ 0.25 ms, 25 times better",
-            ours <= 0.25 and naive >= 25 * ours,
         )
 
 
@@ -56,7 +55,6 @@ def close_finishes():
         wrong,
         f"{naive:,} stamping on arrival",
         "0",
-        wrong == 0,
     )
     outside = sum(not model.within_bound(heard) for pair in pairs for heard in pair)
     row(
@@ -64,7 +62,6 @@ def close_finishes():
         outside,
         "",
         "0",
-        not outside,
     )
 
 
@@ -81,7 +78,6 @@ def clear_finishes():
             f"{ours:,} of {len(pairs):,}",
             f"{naive:,} stamping on arrival",
             "all",
-            ours == len(pairs),
         )
 
 

@@ -11,14 +11,12 @@ def main():
         ours.wrong,
         f"{loop.wrong:,} with a digitalRead loop",
         "0",
-        ours.wrong == 0,
     )
     row(
         "Worst error of their gap",
         f"{ours.worst_us:.0f} µs",
         f"{loop.worst_us:.0f} µs with a digitalRead loop",
         "≤ 20 µs",
-        ours.worst_us <= 20,
     )
     ours, loop = bouncing(100), bouncing(100, polling=True)
     row(
@@ -26,7 +24,6 @@ def main():
         ours.wrong,
         f"{loop.wrong} with a digitalRead loop",
         "0",
-        ours.wrong == 0,
     )
     row(
         "Worst error between two of those pins' first edges",

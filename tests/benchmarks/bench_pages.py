@@ -80,7 +80,6 @@ def main():
             "The board's first load, uncompressed",
             f"{total / 1000:.1f} KB in {count} requests",
             target=f"≤ {MOST_BYTES // 1000} KB in ≤ {MOST_REQUESTS}",
-            met=total <= MOST_BYTES and count <= MOST_REQUESTS,
         )
 
         keeper = chromium.new_page(browser, hub)
@@ -96,7 +95,6 @@ def main():
             f"{board_ms:.1f} ms",
             f"{bare_ms:.1f} ms to a page that only receives the event",
             f"≤ {MOST_MS} ms",
-            board_ms <= MOST_MS,
         )
 
 

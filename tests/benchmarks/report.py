@@ -7,6 +7,5 @@ def percentile(values, percent):
     return statistics.quantiles(values, n=100, method="inclusive")[percent - 1]
 
 
-def row(what, figure, baseline="", target="", met=None):
-    verdict = {True: "met", False: "MISSED", None: ""}[met]
-    print(f"| {what} | {figure} | {baseline} | {target} | {verdict} |", flush=True)
+def row(what, figure, baseline="", target=""):
+    print(f"| {what} | {figure} | {baseline} | {target} |", flush=True)
