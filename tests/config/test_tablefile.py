@@ -1,10 +1,12 @@
 import contextlib
 
 import pytest
+import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spoonhub.config import tablefile
+from spoonhub.data.decoding import plain_toml, read_text
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Board, Layout, Timing, Wire
 from tests.soak import runs
@@ -41,6 +43,7 @@ name = "go"
 board = "left"
 pin = "A0"
 """
+TRICKY = st.text("a =#\n\\`\"'“”‘’\u00a0")
 MEANING = Layout(
     Timing(settle_ms=1500),
     (Board("left", "/dev/ttyACM0"),),
@@ -61,6 +64,13 @@ def test_how_it_was_saved_changes_nothing(tmp_path, encoding, newline):
     assert tablefile.load(path) == MEANING
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("text", ["", "players = ['€', '½']", "players = ['€', '–']"])
+def test_a_short_odd_file_is_read_right(tmp_path, text, encoding):
+    (tmp_path / "odd.toml").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "odd.toml") == text
+
+
 @pytest.mark.parametrize(
     ("clean", "typed"),
     [
@@ -78,6 +88,9 @@ def test_how_it_was_saved_changes_nothing(tmp_path, encoding, newline):
         ("0x5B", '"5b"'),
         ("[[button]]", "[button]"),
         ("[timing]", "[Timing]"),
+        ("[timing]\nsettle_ms = 1500", "timing = {\n  settle_ms = 1500,  # TOML 1.1\n}"),
+        ('"reed"', '"reed”  # it’s “new”'),
+        ('"reed"', "‘reed’"),
         ("[timing]", "```toml\n[timing]"),
         ("settle_ms = 1500", 'settle-ms\u00a0= "1500"'),
     ],
@@ -106,6 +119,10 @@ def test_how_it_was_typed_changes_nothing(clean, typed):
         ("pin = 0", "pin = 12", "no MPR121 electrode"),
         ("1500", "-1", '"settle_ms" should be a whole number of at least 0'),
         ("pin = 17", "pin 17", "line 10"),
+        pytest.param("pin = 17", "pin" + ".a" * 20_000 + " = 17", "line 10: a key or", id="dots"),
+        pytest.param("pin = 17", "pin" + '."a"' * 900 + " = 17", "line 10: a key or", id="quoted"),
+        pytest.param("17", "9" * 5000, "line 10: a key or number is far too long", id="digits"),
+        pytest.param('"1"', "0x" + "f" * 5000, "line 9: a key or number is far", id="hex"),
     ],
 )
 def test_a_broken_file_gets_one_sentence_with_the_place(clean, typed, said):
@@ -114,6 +131,28 @@ def test_a_broken_file_gets_one_sentence_with_the_place(clean, typed, said):
     assert said in str(refusal.value)
     assert str(refusal.value).startswith("table.toml")
     assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ('"Ann’s"', "Ann’s"),
+        ("“Ann’s”", "Ann’s"),
+        ("‘Ann’s’", "Ann’s"),
+        ("'the “big” one'", "the “big” one"),
+        ('"a\u00a0b.1.2.3.4.5.6.7.8.9.10.11"', "a\u00a0b.1.2.3.4.5.6.7.8.9.10.11"),
+        ('"""\nx = y\n"z”"""', 'x = y\n"z”'),
+    ],
+)
+def test_a_repair_of_one_line_leaves_the_text_of_another_alone(typed, name):
+    text = CLEAN.replace('"reed"', "reed").replace('"Zoë"', typed)
+    assert tablefile.loads(text, "table.toml").pads[1].name == name
+
+
+@given(st.dictionaries(TRICKY, TRICKY | st.floats() | st.booleans()), st.booleans(), TRICKY)
+def test_no_repair_alters_valid_toml(keys, multiline, comment):
+    text = tomli_w.dumps(keys, multiline_strings=multiline) + "# " + comment.replace("\n", "")
+    assert plain_toml(text) == text
 
 
 VALUES = [

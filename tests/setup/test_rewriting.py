@@ -77,6 +77,7 @@ def test_a_removed_pad_leaves_the_comments_around_it():
         "[[ Pad ]]\n  Name = “1”\n  PIN = 17 # kept\n  Sensor = “reed”\n  Invert = true\n",
         '# mine\npad = [\n  {name = "1", pin = 17, sensor = "reed"},  # left\n]\n[timing]\n',
         'pad = []\nbutton = {name = "go", pin = 27}  # big\ntiming.settle_ms = 900\n',
+        'pad = {\n  name = "Ann’s",  # TOML 1.1\n  pin = 17,\n  sensor = reed,\n}\n',
         'pad.name = "1"\npad.pin = 17\npad.sensor = "reed"\n',
         '[[pad]]\nname=1\npin=17\nsensor="reed"\n[[button]]\nname="Ann # [x]"\npin=5\n'
         '# [[pad]]\n[[pad]]\nname=2\npin=6\nsensor="mpr121"\naddress="5a"\nempty=9\n# the end',

@@ -2,19 +2,19 @@
 
 import copy
 import datetime
+import json
 import logging
 import random
 import tomllib
 from pathlib import Path
 
 import pytest
-import tomlkit
+import tomli_w
 
 from spoonhub.data.errors import HubError
 from spoonhub.sensors.faults import Fault
 from spoonhub.sim import download, expectations, recorded, runner, scenario
 from spoonhub.sim.table import SimTable
-from spoonhub.sim.writing import inline
 from tests.soak import runs
 
 TRIES = runs(200, 10_000)
@@ -58,15 +58,7 @@ def with_wrong_values(rng, text):
         else:
             key = rng.choice(KEYS) if isinstance(holder, dict) and rng.random() < 0.3 else key
             holder[key] = copy.deepcopy(rng.choice(VALUES))
-    return "".join(f"{inline(key)} = {as_toml(value)}\n" for key, value in file.items()).encode()
-
-
-def as_toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{inline(k)} = {as_toml(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(as_toml, value))}]"
-    return tomlkit.item(value).as_string()
+    return tomli_w.dumps(file).encode()
 
 
 def with_wrong_bytes(rng, text):
@@ -86,7 +78,7 @@ def test_a_damaged_scenario_is_played_or_refused_by_name(damage, samples, tmp_pa
         try:
             result = runner.play(scenario.load(path))
             for miss in result.misses:
-                assert inline(miss.expected) != inline(miss.actual)
+                assert json.dumps(miss.expected) != json.dumps(miss.actual)
             played += 1
         except HubError as error:
             assert str(error).startswith(str(path))

@@ -52,7 +52,7 @@ def test_a_folder_is_played_whole_and_quietly():
 def test_a_failed_expectation_shows_expected_beside_actual(play):
     result = play(HEAD + ROUND + ROUND + ROUND)
     assert result.exit_code == 1
-    assert 'step 2, letters:\n    expected { "Zoë" = "S" }\n    actual   { "Zoë" = "SP" }' in (
+    assert 'step 2, letters:\n    expected {"Zoë" = "S"}\n    actual   {"Zoë" = "SP"}' in (
         result.stdout
     )
     assert "Round 3" not in result.stdout

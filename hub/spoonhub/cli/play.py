@@ -1,3 +1,4 @@
+import json
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,7 +9,6 @@ import msgspec
 
 from spoonhub.data.errors import HubError
 from spoonhub.sim import runner, scenario
-from spoonhub.sim.writing import inline
 
 
 @click.command()
@@ -52,6 +52,11 @@ def _told(result: runner.Result) -> Iterator[str]:
     yield from (f"  {line}" for line in result.story)
     for miss in result.misses:
         yield f"  FAILED at step {result.failed_step}, {miss.key}:"
-        yield f"    expected {inline(miss.expected)}"
-        yield f"    actual   {inline(miss.actual)}"
+        yield f"    expected {_inline(miss.expected)}"
+        yield f"    actual   {_inline(miss.actual)}"
     yield ""
+
+
+def _inline(value: object) -> str:
+    """As a scenario would write it."""
+    return json.dumps(value, ensure_ascii=False, separators=(", ", " = "))

@@ -1,12 +1,13 @@
 """Typed decoding of what people write, with errors that name the place and the likely word."""
 
-import codecs
+import math
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
+import charset_normalizer
 import msgspec
+import tomli
 
 from spoonhub.data.errors import HubError, likely
 
@@ -21,13 +22,23 @@ _TYPE_WORDS = {
     "object": "a table of keys",
     "null": "nothing",
 }
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Text and comments, which no repair touches. A quote left open takes the rest of its line.
+_AS_TYPED = re.compile(
+    r"""( \#.* | "{3}(?s:\\.|[^\\])*?(?:"{3,5}|\\?\Z) | '{3}(?s:.)*?(?:'{3,5}|\Z)
+        | "(?:\\.|[^"\\\n])*+" | '[^'\n]*'
+        | ["“”„].*?(?:["“”](?=\s*(?:[,.=\]}\#]|$))|$) | ['‘’].*?(?:['‘’](?=\s*(?:[,.=\]}\#]|$))|$)
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
 # What word processors and phones put in place of plain quotes and spaces.
-_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\u202f\u3000", '"""\'\'   ', "\u200b\ufeff")
+_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+_SPACES = str.maketrans("\u00a0\u202f\u3000", "   ", "\u200b\ufeff\x1a")
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # copied along from a manual
 # pin = GPIO17, sensor = Reed
-_BARE_WORD = re.compile(
-    r"^([ \t]*[\w-]+[ \t]*=[ \t]*)(?!(?:true|false)\b)([^\W\d]\w*)(?=[ \t]*(?:#|$))", re.MULTILINE
-)
+_BARE_WORD = re.compile(r"(=[ \t]*)(?!(?:true|false|inf|nan)\b)([^\W\d]\w*)(?=[ \t]*(?:[\n,}]|\Z))")
+# A parser's memory grows with the square of a key's parts, and Python cannot print a huge number.
+_TOO_LONG = re.compile(r"\w{100}|(?:\.[ \t]*[\w-]++[ \t]*){10}")
 
 
 def read_text(path: Path) -> str:
@@ -39,27 +50,38 @@ def read_text(path: Path) -> str:
         raise HubError(f"{path} cannot be read ({error.strerror}); check the path.") from None
     if len(raw) > MAX_FILE_BYTES:
         raise HubError(f"{path} is too big to be the file meant; check the path.")
-    utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if utf16 else ("utf-8-sig", "cp1252"):
-        try:
-            return re.sub(r"\r+\n|\r", "\n", raw.decode(encoding)).rstrip("\x1a")
-        except UnicodeDecodeError:
-            continue
-    raise HubError(f"{path} is not plain text; save it as UTF-8.")
+    # The first that fits, however odd it looks: a short file with a few accents looks very odd.
+    fits = charset_normalizer.from_bytes(raw, threshold=math.inf, cp_isolation=_ENCODINGS)
+    text = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
+    if text is None:
+        raise HubError(f"{path} is not plain text; save it as UTF-8.")
+    return re.sub(r"\r\r?\n?", "\n", str(text))
 
 
 def plain_toml(text: str) -> str:
-    """The text, with its quotes straightened or added only if it does not parse as it stands."""
-    try:
-        tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return _BARE_WORD.sub(r'\1"\2"', _FENCE.sub("", text.translate(_TYPOGRAPHY)))
-    return text
+    """The text with its quotes straightened or added. Each repair is of something invalid."""
+    pieces = _AS_TYPED.split(text)
+    pieces[::2] = [
+        _BARE_WORD.sub(r'\1"\2"', _FENCE.sub("", code.translate(_SPACES))) for code in pieces[::2]
+    ]
+    pieces[1::2] = map(_straightened, pieces[1::2])
+    return "".join(pieces)
+
+
+def _straightened(quoted: str) -> str:
+    if quoted.startswith("#") or len(quoted) == 1:
+        return quoted
+    return quoted[0].translate(_QUOTES) + quoted[1:-1] + quoted[-1].translate(_QUOTES)
 
 
 def parse_toml(text: str, where: str) -> dict[str, Any]:
+    text = plain_toml(text)
+    bare = _AS_TYPED.sub(lambda quoted: "_" + "\n" * quoted[0].count("\n"), text)
+    if long := _TOO_LONG.search(bare):
+        line = bare.count("\n", 0, long.start()) + 1
+        raise HubError(f"{where}, line {line}: a key or number is far too long; correct it.")
     try:
-        return tomllib.loads(plain_toml(text))
+        return tomli.loads(text)
     except (ValueError, RecursionError) as error:
         raise HubError(
             f"{where} is not valid TOML: {error}; check the spelling there, "
