@@ -13,6 +13,7 @@ from spoonhub.cli import main
 from spoonhub.data.errors import HubError, Unavailable
 from spoonhub.journal import backups, opening
 from spoonhub.journal.opening import JOURNAL_FILE, open_journal
+from spoonhub.journal.schema import FORMAT
 from spoonhub.sim.table import SimTable
 from tests.games import FOUR, THREE, grab, lose, notices, refused
 from tests.hubs import hub_here, hub_process
@@ -176,7 +177,7 @@ def test_damage_in_a_large_journal_is_found_by_the_backup_which_it_does_not_spoi
 
 def test_a_journal_from_a_newer_hub_is_refused_untouched(tmp_path, saved):
     with closing(sqlite3.connect(tmp_path / JOURNAL_FILE)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises(HubError, match="newer Spoonhub"):
         open_journal(tmp_path)

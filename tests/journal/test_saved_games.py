@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from spoonhub.journal.opening import JOURNAL_FILE
-from spoonhub.journal.schema import FORMAT
 from tests.hubs import hub_here
 
 SAVED = Path(__file__).with_name("saved")
@@ -22,10 +21,10 @@ def cut_to(shape, value):
     return value
 
 
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_a_saved_journal_opens_whole_and_play_goes_on(tmp_path, number):
-    shutil.copy(SAVED / f"format-{number}.sqlite3", tmp_path / JOURNAL_FILE)
-    shown = json.loads((SAVED / f"format-{number}.json").read_bytes())
+@pytest.mark.parametrize("saved", sorted(SAVED.glob("*.sqlite3")), ids=lambda path: path.stem)
+def test_a_saved_journal_opens_whole_and_play_goes_on(tmp_path, saved):
+    shutil.copy(saved, tmp_path / JOURNAL_FILE)
+    shown = json.loads(saved.with_suffix(".json").read_bytes())
     with hub_here(tmp_path) as hub:
         for path, answer in shown.items():
             assert cut_to(answer, hub.get(path)) == answer, path

@@ -8,9 +8,10 @@ from itertools import count
 from pathlib import Path
 
 from spoonhub.data.errors import Conflict, Unavailable
+from spoonhub.journal import results
 from spoonhub.journal.store import Damaged, Journal, connect
 
-_COPIED = ("games", "entries", "scrambles", "marks", "results", "settings")
+_COPIED = ("games", "entries", "scrambles", "marks", "settings")
 
 
 def backup_file(folder: Path) -> Path:
@@ -90,6 +91,7 @@ def restore(journal: Journal, folder: Path) -> None:
                 rows = db.execute(f"SELECT * FROM {table}")
                 slots = ", ".join("?" * len(rows.description))
                 journal.db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({slots})", rows)
+            results.rebuild(journal.db)  # the backup's own may be of an older format
             journal.set_setting("version_floor", journal.version() + 1)
         offer.rename(offer.with_suffix(".restored"))
 

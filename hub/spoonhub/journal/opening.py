@@ -5,7 +5,7 @@ import sqlite3
 from pathlib import Path
 
 from spoonhub.data.errors import HubError, Unavailable
-from spoonhub.journal import backups
+from spoonhub.journal import backups, migrations
 from spoonhub.journal.schema import FORMAT
 from spoonhub.journal.store import Damaged, Journal, connect, is_damage
 
@@ -29,6 +29,7 @@ def open_journal(folder: Path) -> tuple[Journal, Path | None]:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")
         journal = Journal(db)
+        migrations.upgrade(db)
         if aside or (backups.offers(folder) and not journal.version()):
             backups.leave_room(journal, folder)
     except (OSError, sqlite3.Error) as error:

@@ -1,8 +1,9 @@
-"""The journal's tables. Changing them means a new FORMAT and a tested migration."""
+"""The journal's tables. Changing them, or adding a kind of entry, means a new FORMAT."""
 
-FORMAT = 1
+FORMAT = 2
 
-SCHEMA = f"""
+# Format 1. A new journal starts as this and goes through `migrations`, like any other.
+SCHEMA = """
 BEGIN;
 
 -- The truth: rows are only ever added. `at` is wall time, a label that decides nothing.
@@ -45,6 +46,6 @@ CREATE TRIGGER result_withdrawn AFTER DELETE ON results BEGIN
     DELETE FROM fame WHERE key = old.key AND games = 0;
 END;
 
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 COMMIT;
 """

@@ -15,6 +15,7 @@ from msgspec import Struct
 from spoonhub.data.entries import Entry, Log, Removed, Resumed, Started, Summary
 from spoonhub.data.errors import NotFound, Unavailable
 from spoonhub.data.scrambles import Recording, Scramble
+from spoonhub.journal import migrations, results
 from spoonhub.journal.schema import SCHEMA
 
 Mark = Literal["dismissed", "overruled"]
@@ -89,6 +90,7 @@ class Journal:
         db.execute("PRAGMA cache_size = -128")  # KiB: the system caches the file anyway
         if db.execute("PRAGMA user_version").fetchone()[0] == 0:
             db.executescript(SCHEMA)
+            migrations.upgrade(db)
 
     @classmethod
     def in_memory(cls) -> "Journal":
@@ -166,15 +168,7 @@ class Journal:
             if isinstance(entry, Resumed):
                 run("UPDATE games SET opened = ? WHERE id = ?", (entry_id, game))
             run("INSERT INTO entries VALUES (?, ?, ?, ?)", (entry_id, game, at, _json(entry)))
-            run("DELETE FROM results WHERE game = ?", (game,))
-            if summary.over and not summary.simulated and not isinstance(entry, Removed):
-                self.db.executemany(
-                    "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
-                    [
-                        (game, p.key, p.name, p.won, p.trophies, p.premature, p.longest_sneak_ms)
-                        for p in summary.players
-                    ],
-                )
+            results.replace(self.db, game, None if isinstance(entry, Removed) else summary)
         return game
 
     def add_scramble(self, game: int, scramble: Scramble, recording: Recording) -> int:
@@ -245,8 +239,10 @@ class Journal:
         return [row[0] for row in self._rows("SELECT id FROM games WHERE NOT removed ORDER BY id")]
 
     def fame(self) -> list[Fame]:
+        """Each person is spelt as in their newest game that counts."""
         rows = self._rows(
-            "SELECT name, games, wins, trophies, premature, "
+            "SELECT (SELECT name FROM results WHERE results.key = fame.key ORDER BY game DESC), "
+            "games, wins, trophies, premature, "
             "(SELECT max(sneak_ms) FROM results WHERE results.key = fame.key) "
             "FROM fame ORDER BY wins DESC, games LIMIT ?",
             FAME_ROWS,

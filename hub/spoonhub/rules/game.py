@@ -105,10 +105,13 @@ def _standing(player: Player) -> tuple[bool, int, int]:
 
 
 def find(players: tuple[Player, ...], who: Who) -> Player:
-    key = names.key(who) if isinstance(who, str) else None
-    for player in players:
-        if player.id == who or (key is not None and names.key(player.name) == key):
-            return player
+    """The exact name comes first, since an old game may hold two that look alike."""
+    found = [each for each in players if who in (each.id, each.name)]
+    if not found and isinstance(who, str):
+        key = names.key(who)
+        found = [each for each in players if names.key(each.name) == key]
+    if found:
+        return found[0]
     seated = ", ".join(player.name for player in players)
     raise HubError(
         f'"{str(who)[: names.MAX_NAME]}" is not in this game; choose from {seated}.',

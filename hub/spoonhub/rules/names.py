@@ -4,24 +4,28 @@ import unicodedata
 from collections.abc import Iterable
 
 from spoonhub.data.errors import HubError
+from spoonhub.data.likeness import LONGEST_TYPED, seen
+from spoonhub.data.likeness import key as key
 
 MAX_NAME = 40
 MAX_WORD = 12
 _MAX_MARKS = 4  # accents and vowel signs on one letter
 
 
-def key(name: str) -> str:
-    """Equal for two names that look alike but for case, spacing or encoding."""
-    seen = "".join(char for char in name if unicodedata.category(char) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", seen).casefold().split())
+def _composed(typed: str) -> str:
+    """Text that is too long anyway is cut first, and stays too long."""
+    typed = typed.strip()
+    if len(typed) > LONGEST_TYPED:
+        return typed[:LONGEST_TYPED]
+    return unicodedata.normalize("NFC", typed)
 
 
 def checked_name(typed: str, taken: Iterable[str]) -> str:
-    name = unicodedata.normalize("NFC", typed).strip()
-    if not key(name):
-        raise HubError("A name is empty; give every player one.", "empty_name")
+    name = _composed(typed)
     if len(name) > MAX_NAME:
         raise HubError(f'"{name[:20]}…" is too long; use up to {MAX_NAME} characters.', "long_name")
+    if all(char.isspace() or unicodedata.category(char)[0] == "M" for char in seen(name)):
+        raise HubError("A name is empty; give every player one.", "empty_name")
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
         raise HubError("A name holds a line break or control character; retype it.", "bad_name")
     if key(name) in map(key, taken):
@@ -42,13 +46,11 @@ def spell(word: str) -> list[str]:
 
 def checked_word(typed: str) -> str:
     # ß has no one-letter upper case, and the word must keep its length.
-    word = "".join(
-        char.upper() if len(char.upper()) == 1 else char
-        for char in unicodedata.normalize("NFC", typed).strip()
-    )
+    word = "".join(char.upper() if len(char.upper()) == 1 else char for char in _composed(typed))
     letters = spell(word)
     if not 1 <= len(letters) <= MAX_WORD:
-        raise HubError(f"The word has {len(letters)} letters; use 1 to {MAX_WORD}.", "bad_word")
+        count = "too many" if len(word) == LONGEST_TYPED else len(letters)
+        raise HubError(f"The word has {count} letters; use 1 to {MAX_WORD}.", "bad_word")
     if not all(letter[0].isalpha() and len(letter) <= 1 + _MAX_MARKS for letter in letters):
         raise HubError("The word may hold only letters; drop spaces, digits and signs.", "bad_word")
     return word

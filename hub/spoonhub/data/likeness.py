@@ -1,0 +1,33 @@
+"""When two names are one person.
+
+The hall of fame is stored by `key`, so a change to it needs a new journal format.
+"""
+
+import re
+import unicodedata
+
+# Far more than any name, however it is encoded. Normalising takes quadratic time at worst.
+LONGEST_TYPED = 400
+# Beside the format characters: joiners, variation selectors and the like, which draw nothing.
+_UNSEEN = re.compile(
+    "[\u034f\u17b4\u17b5\u180b-\u180f\u2065\ufe00-\ufe0f\ufff0-\ufffc"
+    "\U0001d159\U000e0000-\U000e0fff]"
+)
+_BLANK = re.compile("[\u115f\u1160\u2800\u3164\uffa0]")  # letters and signs that draw a space
+_SIGNS = str.maketrans("‘’ʼ“”‐‑‒–−", "'''\"\"-----")
+_AS_LATIN = str.maketrans("авекмнорстухіјѕαβεζηικμνορτυχ", "abekmhopctyxijsabezhikmnoptyx")
+
+
+def seen(name: str) -> str:
+    """The name without what draws nothing."""
+    drawn = "".join(char for char in name if unicodedata.category(char) != "Cf")
+    return _BLANK.sub(" ", _UNSEEN.sub("", drawn))
+
+
+def key(name: str) -> str:
+    """Equal for two names that look alike but for case, spacing, encoding or keyboard."""
+    if len(name.strip()) > LONGEST_TYPED:
+        return name
+    plain = " ".join(unicodedata.normalize("NFKC", seen(name)).casefold().split()).translate(_SIGNS)
+    # Among Latin letters, a Cyrillic or Greek twin is a slip of the keyboard.
+    return plain.translate(_AS_LATIN) if re.search("[a-z]", plain) else plain

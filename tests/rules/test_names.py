@@ -1,0 +1,49 @@
+"""Which names are one person, and which are no name."""
+
+import unicodedata
+
+import pytest
+
+from tests.games import refused
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Ann❤", "Ann❤\ufe0f"),
+        ("Ann", "Ann\u3164"),
+        ("Ann", "A\u034fnn"),
+        ("Ann B", "Ann\u2800B"),
+        ("Ann", "\u0410nn"),
+        ("D'Arcy", "D’Arcy"),
+        ("Jo-Jo", "Jo–Jo"),
+    ],
+)
+def test_names_that_look_the_same_are_one_person(spoons_table, one, other):
+    refused(spoons_table, "Two players", lambda: spoons_table.start(one, other))
+    spoons_table.start(one, "Bo")
+    spoons_table.rule(spoonless=other)
+    assert spoons_table.player(one)["letters"] == "S"
+
+
+def test_names_that_look_different_are_different_people(spoons_table):
+    names = ["Zoe", "Zoë", "Anna", "Анна", "Αννα", "👍", "👍🏽", "´", "\uf8ff", "\U0001fae8"]
+    spoons_table.start(*names)
+    assert [spoons_table.player(name)["id"] for name in names] == list(range(1, 11))
+
+
+@pytest.mark.parametrize("name", ["\u3164", "\u2800 \uffa0", "\ufe0f", "\u0301", "\U000e0100"])
+def test_a_name_must_be_visible(spoons_table, name):
+    refused(spoons_table, "empty", lambda: spoons_table.start("Ann", name))
+
+
+def test_a_flood_of_marks_is_refused_without_being_normalised(spoons_table, mocker):
+    table, flood = spoons_table, "a" + "\u0315\u0316" * 40_000
+    table.start("Ann", "Bo")
+    normalize = mocker.spy(unicodedata, "normalize")
+    refused(table, "too long", lambda: table.start("Ann", flood))
+    refused(table, "too long", lambda: table.rename("Ann", flood))
+    refused(table, "The word", lambda: table.start("Ann", "Bo", word=flood))
+    refused(table, "not in this game", lambda: table.start("Ann", "Bo", extra_lives={flood: 1}))
+    refused(table, "not in this game", lambda: table.rule(spoonless=flood))
+    assert max(len(call.args[1]) for call in normalize.call_args_list) < 1000
