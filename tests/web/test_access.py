@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from spoonhub.cli import main
-from spoonhub.web import server
+from spoonhub.web import connections
 from spoonhub.web.access import Access, TooManyGuesses, Unpaired
 from spoonhub.web.app import create_app
-from spoonhub.web.server import MAX_BODY_BYTES
+from spoonhub.web.connections import MAX_BODY_BYTES
 from spoonhub.web.stream import WATCHER_STREAMS
 from tests.games import THREE
 from tests.hubs import hub_process
@@ -172,7 +172,7 @@ def test_with_200_watchers_the_scorekeeper_still_streams_and_scores(sim_hub, wat
 
 
 def test_idle_connections_cannot_shut_the_scorekeeper_out(sim_hub, monkeypatch):
-    monkeypatch.setattr(server, "MAX_CONNECTIONS", 20)
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS", 20)
     with ExitStack() as stack:
         address = ("127.0.0.1", sim_hub.port)
         idle = [stack.enter_context(socket.create_connection(address, 30)) for _ in range(60)]
@@ -182,7 +182,7 @@ def test_idle_connections_cannot_shut_the_scorekeeper_out(sim_hub, monkeypatch):
 
 def test_a_connection_that_stops_reading_is_closed(sim_hub, monkeypatch):
     with sim_hub.open("GET", "/api/events") as stream:
-        monkeypatch.setattr(server, "IDLE_SECONDS", 0)
+        monkeypatch.setattr(connections, "IDLE_SECONDS", 0)
         with pytest.raises(http.client.IncompleteRead):
             stream.read()
 

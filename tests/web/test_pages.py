@@ -53,12 +53,13 @@ def test_the_qr_code_is_just_the_address_to_watch(sim_hub, mocker, listens_on, o
         assert code.status_code == 404
 
 
-@pytest.mark.parametrize("path", ["/board.js", "/static/base.css", "/static/keeper/score.js"])
+@pytest.mark.parametrize("path", ["/", "/watch.svg", "/static/base.css", "/static/board.js"])
 def test_files_are_revalidated_so_that_an_upgrade_shows(sim_hub, path):
-    with sim_hub.open("GET", path) as response:
+    lan = {"Host": "spoons.local"}
+    with sim_hub.open("GET", path, headers=lan) as response:
         assert response.getheader("Cache-Control") == "no-cache"
         tag = response.getheader("ETag")
-    assert sim_hub.send("GET", path, headers={"If-None-Match": tag})[0] == 304
+    assert sim_hub.send("GET", path, headers=lan | {"If-None-Match": tag})[0] == 304
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,9 @@
 """The Flask application, and how errors are answered."""
 
 import logging
-from collections.abc import Callable
-from functools import cache, partial
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
-from werkzeug.routing import Rule
 
 from spoonhub.data.errors import HubError
 from spoonhub.web import (
@@ -28,20 +25,8 @@ _HTTP_ERRORS = {
 log = logging.getLogger(__name__)
 
 
-class _Rule(Rule):
-    """Werkzeug compiles two URL builders a route, a tenth of the hub's start. Few are ever used."""
-
-    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
-        compiled = cache(partial(super()._compile_builder, append_unknown))
-        return lambda *arguments, **values: compiled()(*arguments, **values)
-
-
-class _App(Flask):
-    url_rule_class = _Rule
-
-
 def create_app(hub: Hub) -> Flask:
-    app = _App(__name__)
+    app = Flask(__name__)
     app.extensions["spoonhub"] = hub
     for part in (guards, stream, game_api, history_api, upkeep_api, sim_api, setup_api, pages):
         app.register_blueprint(part.routes)

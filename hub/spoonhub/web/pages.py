@@ -10,7 +10,6 @@ from flask import Blueprint, Response, abort, render_template, request
 
 from spoonhub.config import addresses
 from spoonhub.rules import regal
-from spoonhub.web import scripts
 from spoonhub.web.context import hub
 from spoonhub.web.guards import is_scorekeeper
 
@@ -46,18 +45,19 @@ def rules() -> str:
     return render_template("rules.html", paired=is_scorekeeper(), game=game, regal=regal)
 
 
-@routes.get("/board.js")
-def board_script() -> Response:
-    response = Response(scripts.joined("board.js"), mimetype="text/javascript")
-    response.cache_control.no_cache = True
-    response.add_etag()
-    response.make_conditional(request)
-    return response
-
-
 @routes.get("/watch.svg")
 def watch_code() -> Response:
     return Response(_qr_code(_watch_address() or abort(404)), mimetype="image/svg+xml")
+
+
+@routes.after_request
+def _revalidate(response: Response) -> Response:
+    """As for static files: a browser keeps its copy, but asks each time whether it still holds."""
+    if response.status_code == 200:
+        response.cache_control.no_cache = True
+        response.add_etag()
+        response.make_conditional(request)
+    return response
 
 
 def _watch_address() -> str | None:

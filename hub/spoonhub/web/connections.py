@@ -1,0 +1,65 @@
+"""All that reaches inside waitress, for what docs/interface.md promises and no setting gives.
+
+Check this file against waitress's source before allowing a new major version of it.
+"""
+
+from functools import partial
+from typing import Any
+
+import msgspec
+from waitress import wasyncore
+from waitress.channel import HTTPChannel
+from waitress.task import ErrorTask
+
+MAX_BODY_BYTES = 512 * 1024
+MAX_CONNECTIONS = 230  # under the 256 open files that macOS allows a process
+IDLE_SECONDS = 30
+
+
+class _Refusal(ErrorTask):
+    """Every error is JSON, also one that waitress answers before Flask sees the request."""
+
+    request: Any
+    content_length: Any
+    response_headers: Any
+
+    def execute(self) -> None:
+        error = self.request.error
+        fix = f"keep it under {MAX_BODY_BYTES // 1024} KiB"
+        message = f"The request is too big; {fix}." if error.code == 413 else f"{error.body}."
+        code = error.reason.lower().replace(" ", "_")
+        body = msgspec.json.encode({"error": message, "code": code})
+        self.status = f"{error.code} {error.reason}"
+        self.response_headers.append(("Content-Type", "application/json"))
+        self.set_close_on_finish()
+        self.content_length = len(body)
+        self.write(body)
+
+
+def enforce_limits(server: Any) -> None:
+    server.channel_class = _open_connection
+    server.maintenance = partial(_close_silent, server)
+
+
+def _open_connection(server: Any, *arguments: Any, **keywords: Any) -> None:
+    """At the limit waitress would make everyone wait; drop the longest idle one instead."""
+    HTTPChannel(server, *arguments, **keywords).error_task_class = _Refusal
+    if len(server.active_channels) > MAX_CONNECTIONS:
+        idle = (channel for channel in server.active_channels.values() if not channel.requests)
+        min(idle, key=lambda channel: channel.last_activity).handle_close()
+
+
+def _close_silent(server: Any, now: float) -> None:
+    """Waitress spares a connection in mid-answer, but one that never reads holds a thread."""
+    for channel in list(server.active_channels.values()):
+        if channel.last_activity < now - IDLE_SECONDS:
+            server.trigger.pull_trigger(channel.handle_close)  # not while the loop lists them
+
+
+def close_all(server: Any) -> None:
+    """Waitress stops only on Ctrl-C in its own thread; the hub must first finish its answers."""
+    server.task_dispatcher.shutdown(timeout=2)
+    # Under the lock, or a loop that is awake already closes the trigger before it is pulled.
+    with server.trigger.lock:
+        server.trigger.thunks.append(lambda: wasyncore.close_all(server._map))
+        server.trigger.pull_trigger()
