@@ -3,7 +3,6 @@
 import pytest
 
 from spoonhub.data.errors import HubError
-from spoonhub.rules import checks
 
 THREE = ("Ann", "Bo", "Cy")
 FOUR = (*THREE, "Di")
@@ -28,11 +27,6 @@ def pi_pads(count, sensor="reed"):
 def lose(table, *losers):
     for loser in losers:
         table.rule(spoonless=loser)
-
-
-def do(table, check, *arguments):
-    """Make one of the changes in `rules.checks`, by its name."""
-    table.hub.change(lambda sheet: getattr(checks, check)(sheet.game, *arguments))
 
 
 def column(table, field):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spoonhub.journal import backups
+from spoonhub.table.commands import Announce
 from spoonhub.upkeep import power
 from tests.browser.screens import FAMILY, button, check_usable, letters, rulings, shows, tap, tile
 from tests.hubs import hub_here
@@ -162,7 +163,7 @@ def test_the_backup_offer_is_answered_and_the_pi_shut_down(hub, screen, mocker):
     restore, decline = (mocker.patch.object(backups, each) for each in ("restore", "decline"))
     page = screen(hub, "/score")
     for answer, done in (("Start afresh", decline), ("Restore it", restore)):
-        hub.hub.table.announce("backup_offered", "Restore the backup?")
+        hub.hub.table.do(Announce("backup_offered", "Restore the backup?"))
         tap(page, answer)
         expect(page.get_by_text("Restore the backup?")).to_have_count(0)
         done.assert_called_once()

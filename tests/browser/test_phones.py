@@ -86,18 +86,20 @@ def test_a_tap_meant_for_what_has_just_gone_is_refused(sim_hub, open_page):
 
 def test_a_tap_is_retried_whether_it_or_its_answer_was_lost(sim_hub, open_page):
     sim_hub.post("/api/games", players=FAMILY)
-    page = open_page(sim_hub, "/score", scripts=[HURRY], refusals=["ERR_FAILED", "409"])
+    page = open_page(sim_hub, "/score", scripts=[HURRY], refusals=["ERR_FAILED"])
 
     def lose_the_answer(route):
-        sim_hub.ok("POST", "/api/rounds", route.request.post_data_json)
+        route.fetch()
         route.abort()
 
     page.route("**/api/rounds", lambda route: route.abort(), times=2)
     tile(page, "Ann").click()
     shows(page, "Ann has S.")
     page.route("**/api/rounds", lose_the_answer, times=1)
-    tile(page, "Bo").click()
-    shows(page, "The hub’s answer got lost.")
+    with page.expect_response("**/api/rounds") as retried:
+        tile(page, "Bo").click()
+    assert retried.value.ok
+    shows(page, "Bo has S.")
     page.route("**/api/rounds", lambda route: route.abort())
     tile(page, "Cy").click()
     shows(page, "The hub did not answer")

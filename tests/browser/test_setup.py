@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from spoonhub.config import tablefile
 from spoonhub.data.layout import Board
 from spoonhub.setup import session
+from spoonhub.table import pad_commands
 from tests.browser.chromium import PHONE, TV
 from tests.firmware.emulator import EmulatedUno
 from tests.hubs import QUICK, hub_here
@@ -170,7 +171,7 @@ def test_a_table_in_play_is_changed_by_keyboard(tmp_path, pins, open_page, axe, 
         parent.keys_to("Stop the round and start set-up")
         parent.keys_to("Remove Pad <i>old</i>")
         parent.is_told("Pad <i>old</i> is removed.")
-        assert hub.state()["table"]["notices"][0]["text"] == session.NOTICE
+        assert hub.state()["table"]["notices"][0]["text"] == pad_commands.LENT
 
         monkeypatch.setattr(session, "LEFT_NS", 0)
         monkeypatch.setattr(session, "ABANDONED_NS", 10**12)

@@ -2,7 +2,7 @@ import pytest
 
 from spoonhub.referee.closeness import Moment, may_be_first
 from spoonhub.sim.table import SimTable
-from tests.games import FOUR, TWO_BOARDS, do, fouls, grab, lifted, lose, notices, pi_pads
+from tests.games import FOUR, TWO_BOARDS, fouls, grab, lifted, lose, notices, pi_pads
 
 MS = 1_000_000
 
@@ -54,7 +54,7 @@ def test_partial_timings_set_no_record(pads, record_ms):
         table.lay()
         grab(table, *range(1, pads + 1), apart_ms=900)
         table.rule(spoonless="Bo", four="Ann")
-        do(table, "finish")
+        table.finish()
         sneak = table.game["records"]["longest_sneak"]
         assert sneak == (record_ms and {"ms": record_ms, "round": 1, "name": "Ann"})
 
@@ -129,7 +129,7 @@ def test_a_stuck_pad_is_named_and_can_be_switched_off(table):
     grab(table, 1, 3)
     lose(table, "Bo")
     assert notices(table)["stuck"].startswith("Pad 2 ")
-    table.hub.switch_pad("2", on=False)
+    table.switch_off("2")
     table.put(1, 3, 4)
     table.wait(2000)
     grab(table, 1, 3, 4)

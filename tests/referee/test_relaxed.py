@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games import FOUR, THREE, column, do, fouls, grab, lifted, lose, pi_pads, refused
+from tests.games import FOUR, THREE, column, fouls, grab, lifted, lose, pi_pads, refused
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_a_new_game_drops_a_live_round_whatever_the_pads_read(live):
 
 
 def test_a_change_in_the_number_of_spoons_drops_a_live_round(live):
-    do(live, "join", "Ed", None)
+    live.join("Ed")
     assert (live.phase, live.scramble) == ("setting", None)
 
 
@@ -93,7 +93,7 @@ def test_nothing_goes_live_with_no_game_or_a_finished_one(spoons_table):
     spoons_table.wait(9000)
     assert spoons_table.phase == "setting"
     spoons_table.start("Ann", "Bo")
-    do(spoons_table, "finish")
+    spoons_table.finish()
     spoons_table.wait(9000)
     assert spoons_table.phase == "setting"
 
@@ -263,7 +263,7 @@ def test_a_round_nobody_scored_waits_while_play_goes_on(table):
 def test_a_scramble_that_was_only_tidying_is_dismissed(live):
     grab(live, 1, 2, 3)
     version = live.state["version"]
-    live.hub.dismiss(live.scramble["id"])
+    live.dismiss(live.scramble["id"])
     assert (live.scramble, live.rounds, live.state["version"]) == (None, [], version)
 
 

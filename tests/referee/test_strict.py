@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games import FOUR, SIX, TWO_BOARDS, column, do, fouls, grab, lose, pi_pads, refused
+from tests.games import FOUR, SIX, TWO_BOARDS, column, fouls, grab, lose, pi_pads, refused
 from tests.hubs import seat_buttons
 
 pytestmark = pytest.mark.spoons_table(pi_pads(6) + seat_buttons(6))
@@ -109,7 +109,7 @@ def test_in_regal_there_is_no_put_back(table):
 def test_the_table_may_overrule_and_score_the_round_as_played(table):
     go(table, "strict")
     grab(table, 1, 2, 3)
-    table.hub.overrule(table.scramble["id"])
+    table.overrule(table.scramble["id"])
     assert table.scramble["overruled"]
     lose(table, "Di")
     assert column(table, "letters") == ["", "", "", "S"]
@@ -291,6 +291,6 @@ def test_a_leaver_moves_nobody_to_another_button_and_a_newcomer_takes_the_chair(
 def test_the_hub_says_who_sits_at_which_button(table):
     table.start(*FOUR, referee="declared")
     assert column(table, "button") == ["seat 1", "bo", "seat 2", "seat 3"]
-    do(table, "seat", ["Di", "Cy", "Bo", "Ann"])
+    table.seat("Di", "Cy", "Bo", "Ann")
     assert table.player("Di")["button"] == "seat 1"
-    refused(table, "seat button for each of 5", lambda: do(table, "join", "Ed", None))
+    refused(table, "seat button for each of 5", lambda: table.join("Ed"))

@@ -2,8 +2,8 @@
 
 import pytest
 
-from spoonhub.data.entries import Removed, Resumed
-from tests.games import FOUR, THREE, column, crowd, do, lose, refused
+from spoonhub.table.commands import Remove
+from tests.games import FOUR, THREE, column, crowd, lose, refused
 
 
 @pytest.fixture
@@ -13,23 +13,23 @@ def table(spoons_table):
 
 def test_players_may_change_seats_and_the_deal_follows_the_new_order(table):
     table.start(*THREE)
-    do(table, "seat", ["Ann", "Cy", 2])
+    table.seat("Ann", "Cy", 2)
     lose(table, "Ann")
     assert (column(table, "name"), table.game["dealer"]) == (["Ann", "Cy", "Bo"], "Cy")
-    refused(table, "list everyone once", lambda: do(table, "seat", ["Ann", "Ann", "Bo"]))
+    refused(table, "list everyone once", lambda: table.seat("Ann", "Ann", "Bo"))
 
 
 def test_a_newcomer_starts_level_with_the_worst_player_still_in(table):
     table.start(*THREE, word="PIG")
     lose(table, "Ann", "Ann", "Ann", "Bo")
-    do(table, "join", "Di", 1)
+    table.join("Di", 1)
     assert column(table, "name") == ["Ann", "Di", "Bo", "Cy"]
     assert (table.player("Di")["letters"], table.game["spoons"]) == ("P", 2)
 
 
 def test_leaving_is_no_elimination_and_does_not_start_sudden_death(table):
     table.start(*FOUR, sudden_death=True)
-    do(table, "leave", "Ann")
+    table.leave("Ann")
     assert (table.game["dealer"], table.game["spoons"]) == ("Bo", 2)
     lose(table, "Bo")
     assert column(table, "out") == [False] * 3
@@ -38,15 +38,15 @@ def test_leaving_is_no_elimination_and_does_not_start_sudden_death(table):
 
 def test_someone_who_left_comes_back_as_the_same_player(table):
     table.start(*THREE)
-    do(table, "leave", "Bo")
-    do(table, "join", "bo", None)
+    table.leave("Bo")
+    table.join("bo")
     assert column(table, "id") == [1, 3, 2]
 
 
 def test_in_regal_the_card_mix_follows_the_player_count_and_the_rounds_stay(table):
     table.start(*FOUR, mode="regal")
     table.rule(sporks=["Bo"])
-    do(table, "join", "Ed", None)
+    table.join("Ed")
     game = table.game
     assert (game["spoons"], game["sporks"], game["rules"]["rounds"]) == (3, 2, 12)
     assert table.player("Ed")["points"] == -2
@@ -54,15 +54,15 @@ def test_in_regal_the_card_mix_follows_the_player_count_and_the_rounds_stay(tabl
 
 def test_joining_and_leaving_keep_to_the_games_player_counts(table):
     table.start(*THREE, mode="regal")
-    refused(table, "3 to 12 players, not 2", lambda: do(table, "leave", "Bo"))
+    refused(table, "3 to 12 players, not 2", lambda: table.leave("Bo"))
     table.start(*crowd(20))
-    refused(table, "2 to 20 players, not 21", lambda: do(table, "join", "Ann", None))
+    refused(table, "2 to 20 players, not 21", lambda: table.join("Ann"))
 
 
 def test_a_renamed_player_keeps_their_letters_and_their_rounds(table):
     table.start(*THREE)
     lose(table, "Bo", "Cy")
-    do(table, "rename", "Bo", "Bob")
+    table.rename("Bo", "Bob")
     assert (table.player("Bob")["letters"], table.rounds[0]["ruling"]) == (
         "S",
         {"spoonless": "Bob"},
@@ -74,14 +74,14 @@ def test_a_renamed_player_keeps_their_letters_and_their_rounds(table):
 def test_the_table_may_choose_the_dealer(table):
     table.start(*THREE, word="A")
     lose(table, "Bo")
-    do(table, "dealer", "Ann")
+    table.choose_dealer("Ann")
     assert table.game["dealer"] == "Ann"
-    refused(table, "Bo is out", lambda: do(table, "dealer", "Bo"))
+    refused(table, "Bo is out", lambda: table.choose_dealer("Bo"))
 
 
 def test_wrap_up_turns_on_sudden_death_at_once(table):
     table.start(*THREE)
-    do(table, "wrap_up")
+    table.wrap_up()
     lose(table, "Bo")
     assert (table.player("Bo")["out"], table.player("Bo")["letters"]) == (True, "")
 
@@ -89,14 +89,14 @@ def test_wrap_up_turns_on_sudden_death_at_once(table):
 def test_finish_now_goes_to_the_fewest_letters_still_in_with_ties_shared(table):
     table.start(*FOUR, word="AB", sudden_death=True)
     lose(table, "Bo", "Di", "Ann", "Ann", "Cy")
-    do(table, "finish")
+    table.finish()
     assert table.game["winners"] == ["Bo", "Di"]
 
 
 def test_finish_now_goes_to_the_most_points_in_regal(table):
     table.start(*THREE, mode="regal")
     table.rule(trophy="Cy", sporks=["Ann"])
-    do(table, "finish")
+    table.finish()
     assert table.game["winners"] == ["Cy"]
 
 
@@ -127,7 +127,7 @@ def test_a_correction_is_checked_against_the_table_as_it_then_was(table):
     last = table.rounds[1]["id"]
     refused(table, "Ann is out", lambda: table.correct(last, spoonless="Ann"))
     table.undo()
-    do(table, "join", "Di", None)
+    table.join("Di")
     first = table.rounds[0]["id"]
     refused(table, "Di had not joined yet", lambda: table.correct(first, spoonless="Di"))
     refused(table, "no round 99", lambda: table.correct(99, spoonless="Bo"))
@@ -138,9 +138,9 @@ def test_undo_reverses_the_latest_change_and_can_be_repeated(table):
     games = []
     for change in (
         lambda: lose(table, "Bo"),
-        lambda: do(table, "join", "Di", None),
+        lambda: table.join("Di"),
         lambda: table.correct(table.rounds[0]["id"], spoonless="Cy"),
-        lambda: do(table, "finish"),
+        lambda: table.finish(),
     ):
         games.append(table.game)
         change()
@@ -155,11 +155,11 @@ def test_a_game_put_aside_can_be_resumed_and_a_removed_one_too(table):
     lose(table, "Bo")
     aside = table.game
     table.start(*FOUR, mode="regal")
-    table.hub.shelve(aside["id"], Resumed())
+    table.resume(aside["id"])
     assert table.game == aside
-    table.hub.shelve(aside["id"], Removed())
+    table.hub.do(Remove(aside["id"]))
     assert table.game is None
-    table.hub.shelve(aside["id"], Resumed())
+    table.resume(aside["id"])
     assert table.game == aside
 
 
@@ -182,5 +182,5 @@ def test_names_are_trimmed_and_may_be_in_any_script(table):
 def test_names_are_1_to_40_characters_and_distinct_whatever_their_case(table, name, reason):
     refused(table, reason, lambda: table.start("Zoë", name))
     table.start("Zoë", "Bo")
-    refused(table, reason, lambda: do(table, "join", name, None))
-    refused(table, reason, lambda: do(table, "rename", "Bo", name))
+    refused(table, reason, lambda: table.join(name))
+    refused(table, reason, lambda: table.rename("Bo", name))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from spoonhub.data.errors import HubError
 from spoonhub.rules import presets
 from spoonhub.sim.table import SimTable
-from tests.games import crowd, do, grab
+from tests.games import crowd, grab
 
 letters_rules = st.fixed_dictionaries(
     {
@@ -41,12 +41,12 @@ def any_change(table, rng):
     changes = [lambda: table.rule(**any_ruling(game, rng))] * 6 + [
         lambda: table.correct(rng.choice(rounds), **any_ruling(game, rng)),
         lambda: table.correct(rng.choice(rounds), **any_ruling(game, rng)),
-        lambda: do(table, "join", f"Player {rng.randint(1, 9)}", rng.randint(0, len(names))),
-        lambda: do(table, "leave", rng.choice(names)),
-        lambda: do(table, "rename", rng.choice(names), f"Player {rng.randint(1, 9)}"),
-        lambda: do(table, "seat", rng.sample(names, len(names))),
-        lambda: do(table, "dealer", rng.choice(names)),
-        lambda: do(table, rng.choice(["wrap_up", "finish"])),
+        lambda: table.join(f"Player {rng.randint(1, 9)}", rng.randint(0, len(names))),
+        lambda: table.leave(rng.choice(names)),
+        lambda: table.rename(rng.choice(names), f"Player {rng.randint(1, 9)}"),
+        lambda: table.seat(*rng.sample(names, len(names))),
+        lambda: table.choose_dealer(rng.choice(names)),
+        lambda: rng.choice([table.wrap_up, table.finish])(),
         table.undo,
     ]
     with suppress(HubError):
@@ -106,7 +106,7 @@ def test_undo_restores_the_exact_state(rng):
             any_change(table, rng)
             if table.state["version"] == version:
                 assert seen() == stack[-1]
-            elif type(table.hub.ledger.current.saved.log[-1][1]).__name__ == "Undone":
+            elif type(table.hub.sheet.saved.log[-1][1]).__name__ == "Undone":
                 stack.pop()
                 assert seen() == stack[-1]
             else:

@@ -11,6 +11,7 @@ from spoonhub.data.errors import HubError
 from spoonhub.sim import download, runner, scenario
 from spoonhub.sim.bots import Bots
 from spoonhub.sim.table import SimTable
+from spoonhub.table.pad_commands import Rewire
 from tests.hubs import QUICK, hub_here
 from tests.sim.tables import BOARDS, NAMES, on_two_boards
 from tests.soak import runs
@@ -30,7 +31,7 @@ def replayed(text):
     loaded = scenario.loads(text, "download.toml")
     with SimTable(loaded.layout) as table:
         assert runner.play(loaded, table).misses == []
-        return table.hub.ledger.current
+        return table.hub.sheet
 
 
 def assert_same_game(sheet, again):
@@ -47,7 +48,7 @@ def assert_same_game(sheet, again):
 
 
 def assert_round_trip(table):
-    sheet = table.hub.ledger.current
+    sheet = table.hub.sheet
     for scramble_id, scramble in sheet.saved.scrambles.items():
         [again] = replayed(
             download.of_scramble(table.journal, scramble_id)
@@ -76,7 +77,7 @@ def mishaps(rng, table):
 
 
 def a_messy_round(rng, table):
-    game, layout = table.hub.ledger.current.game, table.bus.layout
+    game, layout = table.hub.sheet.game, table.bus.layout
     pads = [pad.name for pad in layout.pads]
     laid = rng.sample(pads, min(len(pads), max(1, game.spoons + game.sporks)))
     mishaps(rng, table)
@@ -111,7 +112,7 @@ def a_ruling(rng, game):
 
 
 def a_change(rng, table):
-    sheet = table.hub.ledger.current
+    sheet = table.hub.sheet
     game, names = sheet.game, [player.name for player in sheet.game.players]
     lines, waiting = [line.id for line in game.history] or [0], sheet.unscored() or [None]
     changes = [
@@ -148,7 +149,7 @@ def test_an_evening_where_everything_goes_wrong_replays_exactly(seed):
             a_messy_round(rng, table)
             if rng.random() < 0.7:
                 with suppress(HubError):
-                    table.rule(**a_ruling(rng, table.hub.ledger.current.game))
+                    table.rule(**a_ruling(rng, table.hub.sheet.game))
             for _ in range(rng.randint(0, 3)):
                 a_change(rng, table)
         assert_round_trip(table)
@@ -173,7 +174,7 @@ def test_a_game_that_moved_to_another_table_replays_each_round_on_its_own(spoons
     spoons_table.start("Ann", "Bo", "Cy")
     Bots(spoons_table).play_round()
     with SimTable("[timing]\nwobble_ms = 90\n" + on_two_boards(2)) as other:
-        spoons_table.hub.rewire(other.bus.layout, simulated=True)
+        spoons_table.hub.do(Rewire(other.bus.layout, simulation=True))
     Bots(spoons_table).play_round()
     assert_round_trip(spoons_table)
 
@@ -280,7 +281,7 @@ def test_a_round_on_real_gpio_pins_replays_with_each_sensors_own_error(tmp_path,
         hub.post("/api/rounds", spoonless=ODD_NAMES[0])
         one = hub.get(f"/api/scrambles/{scramble['id']}/scenario.toml").decode()
         whole = hub.get("/api/games/1/scenario.toml").decode()
-        sheet = hub.hub.table.ledger.current
+        sheet = hub.hub.table.sheet
     assert max(lift["error_ms"] for lift in scramble["lifts"]) >= 220
     assert len(tomllib.loads(one)["step"][0]["recorded"]["edges"]) >= 9
     assert_same_game(sheet, replayed(one))

@@ -4,10 +4,12 @@ import json
 import random
 from collections import Counter
 
+import msgspec
 import pytest
 
 from spoonhub.sim.bots import Bots
 from spoonhub.sim.table import SimTable
+from spoonhub.table.events import Changed
 from tests.sim.tables import BOARDS, NAMES, on_two_boards
 from tests.soak import runs
 
@@ -24,14 +26,11 @@ class Watched(SimTable):
     def __init__(self, table, seed):
         super().__init__(table, seed=seed)
         self.shown, self.by_hand, self.stopped, self.lifted = [], 0, 0, {}
-        publisher, publish = self.hub.publisher, self.hub.publisher.publish
+        self.hub.subscribe(self.keep)
 
-        def keep(state):
-            if state != publisher.latest:
-                self.shown.append((self.now_ns / 1e6, state))
-            publish(state)
-
-        publisher.publish = keep
+    def keep(self, event):
+        if isinstance(event, Changed):
+            self.shown.append((self.now_ns / 1e6, msgspec.json.encode(event.state)))
 
     def lift(self, *pads, after_ms=0):
         if after_ms:
@@ -128,7 +127,7 @@ def play_game(rng, mode, referee, seen):
         for board in BOARDS:
             table.fault("skew", board=board, by_ms=rng.uniform(-skew_ms, skew_ms))
         bots = Bots(table, rng.getrandbits(32), early_grabs=0.3)
-        while not table.hub.ledger.current.game.over:
+        while not table.hub.sheet.game.over:
             for _ in range(2):
                 late = {"by_ms": rng.choice([0, 16, 250]), "after_ms": rng.uniform(0, 9000)}
                 table.fault("late", board=rng.choice(BOARDS), **late)

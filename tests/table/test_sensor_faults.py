@@ -7,17 +7,20 @@ from gpiozero import InputDevice
 
 from spoonhub.config import tablefile
 from spoonhub.data.signals import MS, SECOND
+from spoonhub.sensors import real
 from spoonhub.sim.table import SimTable
+from spoonhub.table.pad_commands import Rewire
 from tests.games import THREE, lifted, lose, notices, pi_pads
 from tests.soak import runs
 
 
 @pytest.fixture
-def on_pins(pins, spoons_table):
+def on_pins(pins, spoons_table, mocker):
     def wire_up():
-        spoons_table.hub.rewire(tablefile.loads(pi_pads(2), "table"))
+        made = mocker.spy(real, "backends")
+        spoons_table.hub.do(Rewire(tablefile.loads(pi_pads(2), "table")))
         spoons_table.start(*THREE)
-        return spoons_table.hub.wiring.backends[0]
+        return made.spy_return[0]
 
     return wire_up
 

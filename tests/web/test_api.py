@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from spoonhub.cli import main
-from tests.games import THREE
+from tests.games import THREE, pi_pads
 from tests.hubs import hub_here
 
 
@@ -171,3 +171,23 @@ def test_a_night_is_the_finished_games_of_the_last_twelve_hours(hub, mocker):
         ("Cy", 0, 1),
         ("Bo", 0, 1),
     ]
+
+
+def test_a_correction_names_its_own_scramble_or_none(sim_hub):
+    sim_hub.post("/api/games", players=THREE)
+    sim_hub.move([1, 2], True)
+    for _ in range(2):
+        sim_hub.until_phase("live")
+        sim_hub.post("/api/stop")
+    path = f"/api/rounds/{sim_hub.post('/api/rounds', spoonless='Bo')['version']}"
+    answers = [sim_hub.send("PUT", path, {"void": True, "scramble": n})[0] for n in (7, 1, 2, None)]
+    assert answers == [404, 409, 200, 200]
+
+
+def test_pads_end_the_on_screen_spoons_for_good(tmp_path, pins):
+    with hub_here(tmp_path) as hub:
+        hub.ok("PUT", "/api/on-screen-spoons", {"on": True})
+    with hub_here(tmp_path, pi_pads(2), simulated=True) as hub:
+        assert hub.send("POST", "/api/setup/open", {})[1]["code"] == "simulation"
+    with hub_here(tmp_path, "") as hub:
+        assert hub.state()["table"]["sensors"] == "none"

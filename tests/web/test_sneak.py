@@ -31,7 +31,7 @@ def watch(folder, referee, sneak, caplog):
             hub.post("/api/go")
         hub.until_phase("live")
         caplog.clear()
-        written = hub.hub.table.ledger.journal.db.total_changes
+        written = hub.hub.journal.db.total_changes
         with hub.events() as stream:
             streamed = [next(stream)]
             edges = [
@@ -43,7 +43,7 @@ def watch(folder, referee, sneak, caplog):
             hub.post("/api/sim", edges=[{"button": "go", "pressed": True, "after_ms": 200}])
             while not hub.get("/api/sim")["buttons"][-1]["pressed"]:
                 pass
-            assert hub.hub.table.ledger.journal.db.total_changes == written
+            assert hub.hub.journal.db.total_changes == written
             replies += [
                 hub.send("POST", "/api/go", {}),
                 hub.send("POST", "/api/rounds", {"spoonless": "Zed"}),

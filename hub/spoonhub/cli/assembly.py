@@ -13,11 +13,13 @@ from spoonhub.data.layout import Layout
 from spoonhub.journal import backups, lock
 from spoonhub.journal.opening import JOURNAL_FILE, open_journal
 from spoonhub.table import background
+from spoonhub.table.commands import Announce
 from spoonhub.table.table import Table
 from spoonhub.web import server, setup_api
 from spoonhub.web.access import Access
 from spoonhub.web.app import create_app
 from spoonhub.web.context import Hub
+from spoonhub.web.publisher import Publisher
 
 
 @contextmanager
@@ -39,15 +41,16 @@ def running_hub(
         journal, damaged = open_journal(folder)
         stack.enter_context(closing(journal))
         access = Access(folder)
-        simulated |= not layout.pads and bool(journal.setting("on_screen_spoons"))
         table = stack.enter_context(closing(Table(journal, layout, simulated, clock)))
         _tell_of_damage(table, folder, damaged)
-        hub = Hub(table, access, folder, path, host, listener.getsockname()[1])
+        publisher = Publisher()
+        table.subscribe(publisher.hear)
+        hub = Hub(table, publisher, journal, access, folder, path, host, listener.getsockname()[1])
         stack.enter_context(background.running(table, folder / JOURNAL_FILE, clock))
         app = create_app(hub)
         stack.callback(setup_api.close, app)
         stack.enter_context(server.serving(app, listener))
-        stack.callback(table.publisher.close)  # ends the streams, so that their threads can stop
+        stack.callback(publisher.close)  # ends the streams, so that their threads can stop
         yield hub
 
 
@@ -56,9 +59,9 @@ def _tell_of_damage(table: Table, folder: Path, damaged: Path | None) -> None:
     if damaged:
         what = f"The saved games were damaged, and are kept aside as {damaged.name}"
     if backups.offers(folder):
-        table.announce("backup_offered", f"{what}; restore the last automatic backup?")
+        table.do(Announce("backup_offered", f"{what}; restore the last automatic backup?"))
     elif damaged:
-        table.announce("journal_damaged", f"{what}; there is no backup, so start a new game.")
+        table.do(Announce("journal_damaged", f"{what}; there is no backup, so start a new game."))
 
 
 @contextmanager

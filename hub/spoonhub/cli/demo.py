@@ -1,3 +1,5 @@
+"""`spoons demo`: bots play a game on the dashboard."""
+
 import random
 import tempfile
 import threading
@@ -18,6 +20,7 @@ from spoonhub.sim import story
 from spoonhub.sim.bots import Bots
 from spoonhub.sim.scenario import plain_table
 from spoonhub.sim.table import SimTable
+from spoonhub.table.pad_commands import Rewire
 
 NAMES = "Ann Bo Cy Di Eli Fay Gus Hal Ida Jo Kit Lu Mo Ned Oz Pia Quin Ro Sy Tam"
 FRAME_S = 0.1
@@ -78,7 +81,7 @@ def command(
     ):
         table.hub = hub.table
         wiring = plain_table(players, [GO, *names] if referee == "declared" else [])
-        table.hub.rewire(tablefile.from_tables(wiring, "The demo"), simulated=True)
+        table.hub.do(Rewire(tablefile.from_tables(wiring, "The demo"), simulation=True))
         table.start(*names, mode=mode, dealer=random.Random(seed).choice(names), referee=referee)
         click.echo(f"Watch the bots at {own_url(host, hub.port)}")
         click.echo(f"This is game --seed {seed}. Ctrl-C stops it.")
@@ -90,9 +93,9 @@ def command(
 
 def _game(table: SimTable, seed: int) -> Iterator[str]:
     table.fault("bounce")
-    bots, ledger = Bots(table, seed), table.hub.ledger
-    while not (before := ledger.current).game.over:
+    bots = Bots(table, seed)
+    while not (before := table.hub.sheet).game.over:
         truth = bots.play_round()
         yield f"\n{truth.four} had {' '.join(truth.hand)}." if truth.four else "\nNobody had four."
-        yield from story.since(before, ledger.current)
-    yield f"\n{story.standings(ledger.current.game)}"
+        yield from story.since(before, table.hub.sheet)
+    yield f"\n{story.standings(table.hub.sheet.game)}"

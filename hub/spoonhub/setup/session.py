@@ -18,13 +18,13 @@ from spoonhub.setup.guide import Guide
 from spoonhub.setup.live import LiveView
 from spoonhub.setup.probe import Probe
 from spoonhub.setup.rewriting import rewrite
+from spoonhub.table.pad_commands import LendSensors, Rewire, SwitchPad
 from spoonhub.table.table import Table
 
 TICK_S = 0.02
 ABANDONED_NS = 30 * SECOND  # with no word from any page
 LEFT_NS = 2 * SECOND  # time for a reloaded page, or another one, to speak up
 STRAGGLER_NS = SECOND // 2  # a leaving page's last question may arrive after its goodbye
-NOTICE = "The scorekeeper is setting up the pads, and can see them. No round is timed meanwhile."
 FAULT = "Set-up stopped on a fault, and the old pads are back; try again, or run `spoons doctor`."
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Session:
         self._lock = threading.Lock()  # for all that follows
         self._guide: Guide | None = None  # while set-up is open
         self._draft = Draft()  # outlives a phone that fell asleep
-        self._back = (Layout(), False)  # what the table gets afterwards, and if it is simulated
+        self._back = Layout()  # what the table gets afterwards
         self._survey: Survey | None = None  # none while looking
         self._troubles: list[str] = []
         self._live = LiveView()
@@ -74,9 +74,9 @@ class Session:
                     return
             self._join()
             guide = Guide(self._read()[1], self._draft)
-            back = self._borrow(stop_round)
+            self._table.do(LendSensors(stop_round))
             with self._lock:
-                self._guide, self._back, self._fault = guide, back, ""
+                self._guide, self._back, self._fault = guide, self._table.layout, ""
                 self._survey, self._troubles, self._live = None, [], LiveView()
             self._thread = threading.Thread(target=self._run, name="set-up", daemon=True)
             self._thread.start()
@@ -106,11 +106,11 @@ class Session:
                 self._open_guide()
                 layout = self._write()
                 learnt = [wire.name for wire in layout.pads if wire.channel in self._draft.wires]
-                self._back = (layout, self._back[1] and not layout.pads)
+                self._back = layout
                 self._guide, self._draft = None, Draft()
             self._join()
             for name in learnt:  # one that was switched off as faulty has now been seen to work
-                self._table.switch_pad(name, True)
+                self._table.do(SwitchPad(name, on=True))
 
     def cancel(self) -> None:
         with self._door:
@@ -141,36 +141,6 @@ class Session:
             files.write_whole(self._path.resolve(), text.encode())
         return after
 
-    def _borrow(self, stop_round: bool) -> tuple[Layout, bool]:
-        """In one turn, so that no round can go live between the check and the view."""
-        table = self._table
-        with table.turn():
-            if table.wiring.bus and not table.ledger.journal.setting("on_screen_spoons"):
-                raise Conflict(  # a program, or the demo's bots, may be working that bus
-                    "This hub is a simulation; to set up real pads, start it with spoons serve "
-                    "and without --sim.",
-                    "simulation",
-                )
-            if table.live:
-                if not stop_round:
-                    raise Conflict(
-                        "A round is live, so the pads stay hidden; finish it, or stop it.",
-                        "round_live",
-                    )
-                self._stop_round()
-            back = (table.wiring.asked, table.wiring.bus is not None)
-            table.announce("setup", NOTICE)
-            table.rewire(Layout(back[0].timing))
-        return back
-
-    def _stop_round(self) -> None:
-        """As the Stop button does, so that any sneak is shown to everyone at once."""
-        self._table.stop()
-        sheet = self._table.ledger.current
-        newest = next(reversed(sheet.unscored()))
-        if not sheet.saved.scrambles[newest].lifts and not sheet.saved.scrambles[newest].premature:
-            self._table.dismiss(newest)
-
     def _run(self) -> None:
         try:
             while guide := self._guide:
@@ -180,11 +150,7 @@ class Session:
             log.exception("Set-up failed.")
             with self._lock:
                 self._guide, self._fault = None, FAULT
-        with self._table.turn():
-            layout, simulated = self._back
-            if layout.pads or self._table.wiring.bus is None:  # else on-screen spoons were chosen
-                self._table.rewire(layout, simulated)
-            self._table.announce("setup", None)
+        self._table.do(Rewire(self._back))
 
     def _watch(self, guide: Guide, stack: ExitStack) -> None:
         """Until set-up closes, or must look again."""

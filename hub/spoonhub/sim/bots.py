@@ -25,14 +25,14 @@ class Bots:
 
     def play_game(self) -> list[Truth]:
         truths = []
-        while not self._table.hub.ledger.current.game.over:
+        while not self._table.hub.sheet.game.over:
             truths.append(self.play_round())
         return truths
 
     def play_round(self) -> Truth:
         """Lay the spoons, play, and score."""
         table, layout = self._table, self._table.bus.layout
-        game = checks.running(table.hub.ledger.current.game)
+        game = checks.running(table.hub.sheet.game)
         buttons = {player.name: button for button, player in seats.seating(game, layout).items()}
         pads = [pad.name for pad in layout.pads]
         truth = hands.plan(self._random, game, pads, buttons, layout.timing, self._early_grabs)
@@ -72,7 +72,7 @@ class Bots:
 
     def _score(self, truth: Truth, buttons: dict[str, str]) -> None:
         table, ruling = self._table, truth.ruling
-        version, scramble = table.hub.ledger.version, table.scramble
+        version, scramble = table.hub.state.version, table.scramble
         if scramble and scramble["premature"] and not truth.early:
             table.overrule()  # a hand that was dealt four
         elif scramble and scramble["ended"] == "emptied" and buttons and not truth.early:
@@ -80,5 +80,5 @@ class Bots:
             for turn, loser in enumerate(losers):
                 table.press(buttons[loser], after_ms=turn * PRESS_GAP_MS)
             table.wait(len(losers) * PRESS_GAP_MS + CONFIRM_NS / MS)
-        if table.hub.ledger.version == version:
+        if table.hub.state.version == version:
             table.rule(**ruling)

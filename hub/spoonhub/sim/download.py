@@ -73,6 +73,8 @@ def of_game(journal: Journal, game_id: int) -> str:
 
 
 class _File:
+    """A scenario file, written step by step."""
+
     def __init__(self, title: str, game: Game, most_players: int, layout: Layout) -> None:
         head: Keys = {
             "title": title,
@@ -87,7 +89,8 @@ class _File:
             tables = _tables(layout)
         self._layout = sensed_layout(tablefile.from_tables(tables, "The table"))
         self._parts = [_HOW + section("", head), section("[rules]", house.as_asked(game))]
-        self._parts += [section("[table]", tables)] * bool(tables)
+        if tables:
+            self._parts.append(section("[table]", tables))
 
     def step(self, keys: Keys, expect: Keys) -> None:
         self._parts.append(section("[[step]]", keys) + section("[step.expect]", expect))
@@ -108,7 +111,9 @@ class _File:
             to_builtins(recorded.lines(recording, layout)),
         )
         self.step(keys, expectations.of_scramble(scramble) | expect)
-        self._parts[-1] += _CUT * recording.truncated + section("[step.recorded]", to_builtins(raw))
+        if recording.truncated:
+            self._parts[-1] += _CUT
+        self._parts[-1] += section("[step.recorded]", to_builtins(raw))
 
     def text(self) -> str:
         return "\n".join(self._parts)

@@ -20,12 +20,15 @@ from spoonhub.sim.expectations import Miss
 from spoonhub.sim.recorded import Name, Recorded
 from spoonhub.sim.scenario import Correct, Names, Rule, Scenario, Step, Timed
 from spoonhub.sim.table import SimTable
-from spoonhub.table import seats
+from spoonhub.table import commands, seats
+from spoonhub.table.pad_commands import AddScramble
 
 AFTER_WOBBLE_MS = 100  # so that the last movement is confirmed, bounce and all
 
 
 class Result(Struct):
+    """How a scenario went: what `spoons play --json` prints for it."""
+
     file: str
     title: str
     story: list[str]
@@ -41,7 +44,9 @@ def play(scenario: Scenario, table: SimTable | None = None) -> Result:
         with SimTable(scenario.layout, seed=scenario.seed) as own:
             return play(scenario, own)
     with _placed(scenario.where):
-        table.hub.new_game(scenario.players, scenario.mode, scenario.dealer, scenario.rules)
+        table.hub.do(
+            commands.NewGame(scenario.players, scenario.mode, scenario.dealer, scenario.rules)
+        )
     told: list[str] = []
     failed, misses = None, []
     for number, step in enumerate(scenario.steps, 1):
@@ -49,7 +54,7 @@ def play(scenario: Scenario, table: SimTable | None = None) -> Result:
             if misses := _take(table, step, told):
                 failed = number
                 break
-    told.append(story.standings(table.hub.ledger.current.game))
+    told.append(story.standings(table.hub.sheet.game))
     return Result(scenario.where, scenario.title, told, table.state, table.rounds, failed, misses)
 
 
@@ -62,10 +67,11 @@ def _placed(where: str) -> Iterator[None]:
 
 
 def _take(table: SimTable, step: Step, told: list[str]) -> list[Miss]:
-    began, refused = table.hub.ledger.current, "nothing"
-    told += [f"({step.note})"] * bool(step.note)
+    began, refused = table.hub.sheet, "nothing"
+    if step.note:
+        told.append(f"({step.note})")
     for act in _acts(table, step):
-        before = table.hub.ledger.current
+        before = table.hub.sheet
         try:
             act()
         except HubError as error:
@@ -74,8 +80,8 @@ def _take(table: SimTable, step: Step, told: list[str]) -> list[Miss]:
             told.append(f"Refused: {error}")
             refused = error.code
             break
-        told += story.since(before, table.hub.ledger.current)
-    state, sheet = table.state, table.hub.ledger.current
+        told += story.since(before, table.hub.sheet)
+    state, sheet = table.state, table.hub.sheet
     facts = expectations.of_game(sheet.game) | expectations.of_table(state["table"])
     if len(sheet.saved.scrambles) > len(began.saved.scrambles):
         facts |= expectations.of_scramble(sheet.saved.scrambles[max(sheet.saved.scrambles)])
@@ -158,27 +164,28 @@ def usual_setup(game: Game, layout: Layout) -> Setup:
 
 def _layout(table: SimTable, round_: Recorded) -> Layout:
     if round_.table is None:
-        return sensed_layout(table.hub.wiring.asked)
+        return sensed_layout(table.hub.layout)
     return sensed_layout(tablefile.from_tables(round_.table, "In recorded.table"))
 
 
 def _replay(table: SimTable, round_: Recorded) -> None:
-    with table.hub.turn():
-        layout, ledger = _layout(table, round_), table.hub.ledger
-        ledger.add_scramble(
-            recorded.replay(round_, layout, usual_setup(ledger.current.game, layout))
-        )
+    layout = _layout(table, round_)
+    setup = usual_setup(table.hub.sheet.game, layout)
+    table.hub.do(AddScramble(recorded.replay(round_, layout, setup)))
 
 
 def _rule(table: SimTable, rule: Rule) -> None:
-    table.hub.rule(rule, UNSET if rule.scramble is True else rule.scramble or None)
+    table.rule(UNSET if rule.scramble is True else rule.scramble or None, **_ruling(rule))
 
 
 def _correct(table: SimTable, correct: Correct) -> None:
-    history = table.hub.ledger.current.game.history
+    history = table.hub.sheet.game.history
     if correct.line > len(history):
         raise HubError(
             f"The score sheet has no line {correct.line}; it has {len(history)}.", "unknown_round"
         )
-    ruling = {key: getattr(correct, key) for key in Verdict.__struct_fields__}
-    table.correct(history[correct.line - 1].id, **ruling)
+    table.correct(history[correct.line - 1].id, **_ruling(correct))
+
+
+def _ruling(verdict: Verdict) -> dict[str, Any]:
+    return {key: getattr(verdict, key) for key in Verdict.__struct_fields__}

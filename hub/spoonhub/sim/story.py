@@ -47,7 +47,7 @@ def _told(before: Game, game: Game, entry_id: int, entry: entries.Entry) -> str:
 
 def standings(game: Game) -> str:
     def standing(name: str, score: object, out: bool) -> str:
-        return " ".join(filter(None, [name, str(score), "(out)" * out]))
+        return " ".join(filter(None, [name, str(score), "(out)" if out else ""]))
 
     scores = ", ".join(
         standing(each.name, each.points if game.mode == "regal" else game.letters(each), each.out)

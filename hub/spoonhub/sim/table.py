@@ -1,23 +1,22 @@
 """The real table, referee, rules and journal, on the simulated bus and in virtual time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from spoonhub.config import tablefile
-from spoonhub.data import entries
 from spoonhub.data.decoding import decode
 from spoonhub.data.errors import Conflict
 from spoonhub.data.layout import Layout
 from spoonhub.data.signals import MS, SECOND
 from spoonhub.journal.store import Journal
-from spoonhub.rules import checks
-from spoonhub.rules.game import Game, Who, find
+from spoonhub.rules.game import Who, find
 from spoonhub.sensors import faults
 from spoonhub.sensors.simulated import SimBus
-from spoonhub.table import views
+from spoonhub.table import commands, pad_commands, views
 from spoonhub.table.table import Table
 
 View = dict[str, Any]
@@ -25,7 +24,10 @@ STEP_NS = 100 * MS  # the referee goes by stamps, so a coarse step changes no ve
 
 
 class SimTable:
-    """`table` is the text of a table file. Nothing happens until time passes in `wait`."""
+    """A whole hub for tests, with simulated spoons. Nothing happens until time passes in `wait`.
+
+    `table` is the text of a table file; without one there are twenty pads.
+    """
 
     def __init__(self, table: str | Layout = "", *, seed: int = 0, journal: Journal | None = None):
         layout = tablefile.loads(table, "The table") if isinstance(table, str) else table
@@ -44,13 +46,12 @@ class SimTable:
 
     @property
     def bus(self) -> SimBus:
-        assert self.hub.wiring.bus
-        return self.hub.wiring.bus
+        return self.hub.bus
 
     def start(
         self, *players: str, mode: str = "letters", dealer: Who | None = None, **rules: Any
     ) -> None:
-        self.hub.new_game(players, mode, dealer, rules)
+        self.hub.do(commands.NewGame(players, mode, dealer, rules))
 
     def wait(self, ms: float) -> None:
         end_ns = self.now_ns + round(ms * MS)
@@ -61,7 +62,7 @@ class SimTable:
 
     def lay(self, *pads: str | int) -> None:
         """Cover just these pads, by default the first that the round needs, and let them settle."""
-        game, names = self.hub.ledger.current.game, [pad.name for pad in self.bus.layout.pads]
+        game, names = self.hub.sheet.game, [pad.name for pad in self.bus.layout.pads]
         covered = [str(pad) for pad in pads] or names[: game.pieces]
         self.put(*covered)
         self.lift(*(name for name in names if name not in covered))
@@ -88,44 +89,42 @@ class SimTable:
 
     def switch_off(self, *pads: str | int) -> None:
         for wire in [self.bus.wire("pad", str(pad)) for pad in pads]:
-            self.hub.switch_pad(wire.name, False)
+            self.hub.do(pad_commands.SwitchPad(wire.name, on=False))
 
     def switch_on(self, *pads: str | int) -> None:
         for wire in [self.bus.wire("pad", str(pad)) for pad in pads]:
-            self.hub.switch_pad(wire.name, True)
+            self.hub.do(pad_commands.SwitchPad(wire.name, on=True))
 
     def restart(self) -> None:
         """Pull the hub's plug and start it again. The spoons stay where they are; faults end."""
         self.hub.pump()
-        before = self.hub.wiring
-        lying = [wire for wire in before.layout.wires if self.bus.levels[wire.channel]]
+        lying = [wire for wire in self.bus.layout.wires if self.bus.levels[wire.channel]]
         self.hub.close()
-        self.hub = Table(self.journal, before.asked, True, lambda: self.now_ns, self._seed)
+        self.hub = Table(self.journal, self.hub.layout, True, lambda: self.now_ns, self._seed)
         self.bus.random.seed(self._seed)
         for wire in lying:
             self.bus.set(wire, True, self.now_ns)
 
     def go(self) -> None:
-        self.hub.go()
+        self.hub.do(pad_commands.Go())
 
     def stop(self) -> None:
-        self.hub.stop()
+        self.hub.do(pad_commands.Stop())
 
     def rule(self, scramble: int | UnsetType | None = UNSET, **ruling: Any) -> None:
-        self.hub.rule(decode(ruling, checks.Verdict, "The ruling"), scramble)
+        self.hub.do(replace(decode(ruling, commands.Rule, "The ruling"), scramble=scramble))
 
     def correct(self, round_id: int, **ruling: Any) -> None:
-        verdict = decode(ruling, checks.Verdict, "The ruling")
-        self.hub.change(lambda s: checks.correction(s.saved.log, s.game, round_id, verdict))
+        self.hub.do(decode(ruling | {"round_id": round_id}, commands.Correct, "The ruling"))
 
     def undo(self) -> None:
-        self.hub.change(lambda sheet: checks.undo(sheet.saved.log))
+        self.hub.do(commands.Undo())
 
     def dismiss(self, scramble: int | None = None) -> None:
-        self.hub.dismiss(self._or_newest(scramble))
+        self.hub.do(pad_commands.Dismiss(self._or_newest(scramble)))
 
     def overrule(self, scramble: int | None = None) -> None:
-        self.hub.overrule(self._or_newest(scramble))
+        self.hub.do(pad_commands.Overrule(self._or_newest(scramble)))
 
     def _or_newest(self, scramble: int | None) -> int:
         if scramble is not None:
@@ -135,37 +134,34 @@ class SimTable:
         return int(newest["id"])
 
     def join(self, name: str, seat: int | None = None) -> None:
-        self._change(lambda game: checks.join(game, name, seat))
+        self.hub.do(commands.Join(name, seat))
 
     def leave(self, who: Who) -> None:
-        self._change(lambda game: checks.leave(game, who))
+        self.hub.do(commands.Leave(who))
 
     def rename(self, who: Who, name: str) -> None:
-        self._change(lambda game: checks.rename(game, who, name))
+        self.hub.do(commands.Rename(who, name))
 
     def seat(self, *players: Who) -> None:
-        self._change(lambda game: checks.seat(game, players))
+        self.hub.do(commands.Seat(players))
 
     def choose_dealer(self, who: Who) -> None:
-        self._change(lambda game: checks.dealer(game, who))
+        self.hub.do(commands.ChooseDealer(who))
 
     def wrap_up(self) -> None:
-        self._change(checks.wrap_up)
+        self.hub.do(commands.WrapUp())
 
     def finish(self) -> None:
-        self._change(checks.finish)
-
-    def _change(self, decide: Callable[[Game], entries.Change]) -> None:
-        self.hub.change(lambda sheet: decide(sheet.game))
+        self.hub.do(commands.Finish())
 
     def resume(self, game_id: int) -> None:
-        self.hub.shelve(game_id, entries.Resumed())
+        self.hub.do(commands.Resume(game_id))
 
     @property
     def state(self) -> View:
         """What `GET /api/state` would answer."""
         self.hub.pump()
-        return msgspec.json.decode(self.hub.publisher.latest, type=View)
+        return msgspec.json.decode(msgspec.json.encode(self.hub.state), type=View)
 
     @property
     def game(self) -> View:
@@ -183,10 +179,10 @@ class SimTable:
 
     @property
     def rounds(self) -> list[View]:
-        rounds = msgspec.json.encode(views.of_rounds(self.hub.ledger.current))
+        rounds = msgspec.json.encode(views.of_rounds(self.hub.sheet))
         return msgspec.json.decode(rounds, type=list[View])
 
     def player(self, who: Who) -> View:
-        player_id = find(self.hub.ledger.current.game.players, who).id
+        player_id = find(self.hub.sheet.game.players, who).id
         players: list[View] = self.game["players"]
         return next(player for player in players if player["id"] == player_id)

@@ -10,6 +10,7 @@ from pathlib import Path
 from spoonhub.data.errors import HubError
 from spoonhub.data.signals import SECOND
 from spoonhub.journal import backups
+from spoonhub.table.commands import Announce
 from spoonhub.table.table import Table
 
 BREATH_S = 0.001  # between pumps, so that a chattering pad cannot hog the interpreter
@@ -48,8 +49,8 @@ def _follow(table: Table, stopping: threading.Event, clock: Callable[[], int]) -
             return
         try:
             wait_s = (table.pump() - clock()) / SECOND
-        except Exception:  # scoring by hand must outlive any fault in the referee
-            log.exception("The referee failed, and will be tried again.")
+        except Exception:  # without this thread no round would ever end
+            log.exception("Following the sensors failed, and will be tried again.")
             wait_s = 1
         time.sleep(BREATH_S)
         table.news.wait(wait_s - BREATH_S)
@@ -59,12 +60,12 @@ def _keep(table: Table, journal_file: Path, stopping: threading.Event) -> None:
     wait_s, stopped = float(FIRST_BACKUP_S), False
     while not stopped:
         stopped = stopping.wait(wait_s)
-        began, version = time.monotonic(), table.ledger.version
+        began, version = time.monotonic(), table.state.version
         if version > backups.backed_up_version(journal_file.parent):
             try:
                 backups.back_up(journal_file)
-                table.announce("backup", None)
+                table.do(Announce("backup", None))
             except HubError as error:
                 log.warning("%s", error)
-                table.announce("backup", str(error))
+                table.do(Announce("backup", str(error)))
         wait_s = max(BACKUP_EVERY_S, (time.monotonic() - began) / BACKUP_SHARE)

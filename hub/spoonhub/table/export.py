@@ -28,11 +28,16 @@ COLUMNS = (
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
 
-def whole_game(sheet: Sheet) -> views.View:
-    return views.of_game(sheet, {}) | {
-        "started_at": sheet.saved.started_at,
-        "rounds": views.of_rounds(sheet),
-    }
+class WholeGame(views.GameView, frozen=True):
+    """A game with all its rounds."""
+
+    started_at: str
+    rounds: list[views.ScoredRound]
+
+
+def whole_game(sheet: Sheet) -> WholeGame:
+    view = msgspec.structs.asdict(views.of_game(sheet, {}))
+    return WholeGame(**view, started_at=sheet.saved.started_at, rounds=views.of_rounds(sheet))
 
 
 def _sheets(journal: Journal) -> Iterator[Sheet]:
@@ -53,22 +58,22 @@ def as_csv(journal: Journal) -> Iterator[bytes]:
         yield _lines(_rows(whole_game(sheet)))
 
 
-def _rows(game: views.View) -> Iterator[tuple[object, ...]]:
-    about = (game["id"], game["started_at"], game["mode"], game["simulated"])
-    for line in game["rounds"]:
-        for player in line["standings"]:
-            name, score = player["name"], (player["letters"], player["points"], player["out"])
+def _rows(game: WholeGame) -> Iterator[tuple[object, ...]]:
+    about = (game.id, game.started_at, game.mode, game.simulated)
+    for line in game.rounds:
+        for player in line.standings:
+            name, score = player.name, (player.letters, player.points, player.out)
             roles = " ".join(
                 role
-                for role, who in line["ruling"].items()
+                for role, who in line.ruling.items()
                 if who in (True, name) or (isinstance(who, list) and name in who)
             )
-            dealt = name == line["dealer"]
-            yield (*about, line["number"], name, dealt, roles, line["counts"], *score, False)
-    stage = "final" if game["over"] else "so far"
-    for player in game["players"]:
-        name, score = player["name"], (player["letters"], player["points"], player["out"])
-        yield (*about, stage, name, False, "", "", *score, name in game["winners"])
+            dealt = name == line.dealer
+            yield (*about, line.number, name, dealt, roles, line.counts, *score, False)
+    stage = "final" if game.over else "so far"
+    for final in game.players:
+        name, score = final.name, (final.letters, final.points, final.out)
+        yield (*about, stage, name, False, "", "", *score, name in game.winners)
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> bytes:
@@ -84,7 +89,8 @@ def _cell(value: object) -> object:
         return "yes" if value else ""
     if isinstance(value, str):
         guarded = (
-            "'" * part.lstrip().startswith(_FORMULA_STARTS) + part for part in value.split(";")
+            f"'{part}" if part.lstrip().startswith(_FORMULA_STARTS) else part
+            for part in value.split(";")
         )
         return ";".join(guarded)
     return value

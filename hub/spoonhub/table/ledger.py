@@ -6,6 +6,8 @@ from spoonhub.data import entries
 from spoonhub.data.errors import Conflict
 from spoonhub.journal.store import Journal, Mark, Saved
 from spoonhub.referee.outcomes import Ended
+from spoonhub.rules import checks
+from spoonhub.rules.game import Game
 from spoonhub.table.sheet import Sheet
 
 # Replay and the score sheet grow with a game's log, so even a runaway program must stop somewhere.
@@ -13,6 +15,8 @@ MAX_ENTRIES = 20_000
 
 
 class Ledger:
+    """The table's score side: the current score sheet, and the only writer of games."""
+
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
         self.reload()
@@ -27,6 +31,19 @@ class Ledger:
         if self.sheet is None:
             raise Conflict("There is no game yet; start one first.", "no_game")
         return self.sheet
+
+    @property
+    def game(self) -> Game:
+        return self.current.game
+
+    def rule(
+        self, verdict: checks.Verdict, scramble: int | None, ended: Ended | None = None
+    ) -> None:
+        """Score a waiting scramble, or the live round that has `ended` by this, or neither."""
+        ruling = checks.ruling(checks.running(self.game), verdict)
+        if scramble is not None:
+            self.current.check_unscored(scramble)
+        self.add(entries.Ruled(ruling, scramble), ended)
 
     def start(self, started: entries.Started) -> None:
         sheet = Sheet.of(Saved(0, "", ((self.version + 1, started),), {}, frozenset()))

@@ -2,16 +2,41 @@
 
 from datetime import datetime, timedelta
 
+from msgspec import Struct
+
 from spoonhub.data.errors import HubError
 from spoonhub.journal.store import Journal
 from spoonhub.table.sheet import Sheet
-from spoonhub.table.views import View
 
 NIGHT = timedelta(hours=12)
 MOST_GAMES = 30
 
 
-def of(journal: Journal, sheet: Sheet) -> View | None:
+class Totals(Struct):
+    """What one person did over the night."""
+
+    name: str
+    wins: int = 0
+    trophies: int = 0
+    premature: int = 0
+
+
+class Best(Struct, frozen=True):
+    """The best time of the night, and whose it was if that is known."""
+
+    ms: float
+    name: str | None
+
+
+class Night(Struct, frozen=True):
+    """The finished games of the last twelve hours, together."""
+
+    games: int
+    players: list[Totals]
+    records: dict[str, Best | None]
+
+
+def of(journal: Journal, sheet: Sheet) -> Night | None:
     """Over this finished game and those just before it, if there were any."""
     if not sheet.game.over:
         return None
@@ -29,19 +54,17 @@ def of(journal: Journal, sheet: Sheet) -> View | None:
     if len(games) < 2:
         return None
     results = [result for game in games for result in game.players]
-    players: dict[str, View] = {}
+    players: dict[str, Totals] = {}
     for result in results:
-        totals = players.setdefault(result.key, {"name": result.name})
-        counts = {"wins": result.won, "trophies": result.trophies, "premature": result.premature}
-        totals |= {field: totals.get(field, 0) + count for field, count in counts.items()}
+        totals = players.setdefault(result.key, Totals(result.name))
+        totals.wins += result.won
+        totals.trophies += result.trophies
+        totals.premature += result.premature
     sneak_ms = max((game.sneak_ms for game in games if game.sneak_ms), default=None)
     scramble_ms = min((game.scramble_ms for game in games if game.scramble_ms), default=None)
     owner = next((each.name for each in results if each.longest_sneak_ms == sneak_ms), None)
-    return {
-        "games": len(games),
-        "players": list(players.values()),
-        "records": {
-            "longest_sneak": sneak_ms and {"ms": sneak_ms, "name": owner},
-            "fastest_scramble": scramble_ms and {"ms": scramble_ms, "name": None},
-        },
+    records = {
+        "longest_sneak": Best(sneak_ms, owner) if sneak_ms else None,
+        "fastest_scramble": Best(scramble_ms, None) if scramble_ms else None,
     }
+    return Night(len(games), list(players.values()), records)

@@ -15,6 +15,8 @@ MAX_UNSCORED = 10  # older ones stay in the journal, and come back as these are 
 
 
 class Sheet(Struct, frozen=True):
+    """One game: what the journal holds of it, and how it stands by that."""
+
     saved: Saved
     game: Game
 
@@ -41,13 +43,25 @@ class Sheet(Struct, frozen=True):
         return self._waiting()[-MAX_UNSCORED:]
 
     def check_unscored(self, scramble_id: int) -> None:
-        if scramble_id not in self.saved.scrambles:
-            raise NotFound(f"This game has no scramble {scramble_id}; reload.", "unknown_scramble")
+        self._check_known(scramble_id)
         if scramble_id not in self._waiting():
             raise Conflict(
                 "That scramble is scored or dismissed already; correct its round if need be.",
                 "already_scored",
             )
+
+    def check_scramble_of(self, round_id: int, scramble_id: int) -> None:
+        self._check_known(scramble_id)
+        if not any(
+            line.id == round_id and line.scramble == scramble_id for line in self.game.history
+        ):
+            raise Conflict(
+                'A round keeps its own scramble; leave "scramble" out.', "other_scramble"
+            )
+
+    def _check_known(self, scramble_id: int) -> None:
+        if scramble_id not in self.saved.scrambles:
+            raise NotFound(f"This game has no scramble {scramble_id}; reload.", "unknown_scramble")
 
     def _waiting(self) -> list[int]:
         done = {line.scramble for line in self.game.history}

@@ -1,68 +1,161 @@
-"""The JSON that pages and programs see. A live capture is never among its inputs."""
+"""A game as pages and programs see it. docs/interface.md describes every field."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
-from msgspec import structs, to_builtins
+from msgspec import Struct, structs, to_builtins
 
-from spoonhub.data.entries import Ruling
-from spoonhub.data.scrambles import Scramble
+from spoonhub.data.entries import Mode, Ruling
+from spoonhub.data.scrambles import Finding, Scramble
 from spoonhub.rules import house, names, regal
 from spoonhub.rules.game import Game, Player, Round
 from spoonhub.rules.replay import standing_changes
 from spoonhub.table import seats, words
 from spoonhub.table.sheet import Sheet, scramble_ms, sneak_ms
 
-View = dict[str, Any]
+
+class FindingView(Finding, frozen=True, kw_only=True):
+    """A finding, with the sentence that tells it."""
+
+    text: str
 
 
-def of_game(sheet: Sheet, seated: dict[str, Player]) -> View:
+class ScrambleView(Scramble, frozen=True, kw_only=True):
+    """A scramble, with its evidence in words and figures."""
+
+    id: int
+    premature: tuple[FindingView, ...]
+    four: str | None  # type: ignore[assignment]  # by name, where the journal has an id
+    headline: str
+    overruled: bool
+    sneak_ms: float | None
+    scramble_ms: float | None
+
+
+class RoundView(Struct, frozen=True):
+    """A line of the score sheet."""
+
+    id: int
+    ruling: dict[str, Any]  # as a request would give it, with players by name
+    scramble: ScrambleView | None
+    number: int
+    dealer: str
+    story: str
+    counts: Literal["fully", "partly", "nothing"]
+
+
+class Standing(Struct, frozen=True):
+    """A player's score."""
+
+    id: int
+    name: str
+    letters: str
+    points: int
+    out: bool
+
+
+class RoundStanding(Standing, frozen=True):
+    """A player's score just after a round."""
+
+    played: bool
+
+
+class ScoredRound(RoundView, frozen=True):
+    """A line of the score sheet, with everyone's score after it."""
+
+    standings: list[RoundStanding]
+
+
+class PlayerView(Standing, frozen=True):
+    """A player as they stand."""
+
+    strikes: int
+    at_risk: bool
+    lives: int
+    trophies: int
+    premature: int
+    rank: int
+    button: str | None
+
+
+class Record(Struct, frozen=True):
+    """The best time of a game, and whose it was if that is known."""
+
+    ms: float
+    round: int
+    name: str | None
+
+
+class GameView(Struct, frozen=True):
+    """A game as it stands."""
+
+    id: int
+    mode: Mode
+    round: int
+    dealer: str
+    spoons: int
+    sporks: int
+    over: bool
+    winners: list[str]
+    players: list[PlayerView]
+    departed: list[dict[str, int | str]]
+    rules: dict[str, Any]
+    word: Sequence[str]
+    sudden_death: bool
+    unofficial: bool
+    simulated: bool
+    undo: str | None
+    last: RoundView | None
+    records: dict[str, Record | None] | None
+
+
+def of_game(sheet: Sheet, seated: dict[str, Player]) -> GameView:
     game = sheet.game
     buttons = {player.id: button for button, player in seated.items()}
     changes = standing_changes(sheet.saved.log)
-    return {
-        "id": sheet.saved.id,
-        "mode": game.mode,
-        "round": game.round,
-        "dealer": game.name(game.dealer),
-        "spoons": game.spoons,
-        "sporks": game.sporks,
-        "over": game.over,
-        "winners": [player.name for player in game.winners],
-        "players": [
-            _player(game, each) | {"button": buttons.get(each.id)} for each in game.players
-        ],
-        "departed": [{"id": each.id, "name": each.name} for each in game.departed],
-        "rules": house.as_asked(game),
-        "word": names.spell(game.rules.word) if game.mode == "letters" else [],
-        "sudden_death": game.sudden_death,
-        "unofficial": game.mode == "regal" and len(game.players) > regal.LAST_OFFICIAL,
-        "simulated": sheet.simulated,
-        "undo": words.change(game, changes[-1][1]) if changes else None,
-        "last": of_round(sheet, game.history[-1]) if game.history else None,
-        "records": _records(sheet) if game.over else None,
-    }
+    return GameView(
+        id=sheet.saved.id,
+        mode=game.mode,
+        round=game.round,
+        dealer=game.name(game.dealer),
+        spoons=game.spoons,
+        sporks=game.sporks,
+        over=game.over,
+        winners=[player.name for player in game.winners],
+        players=[_player(game, each, buttons.get(each.id)) for each in game.players],
+        departed=[{"id": each.id, "name": each.name} for each in game.departed],
+        rules=house.as_asked(game),
+        word=names.spell(game.rules.word) if game.mode == "letters" else [],
+        sudden_death=game.sudden_death,
+        unofficial=game.mode == "regal" and len(game.players) > regal.LAST_OFFICIAL,
+        simulated=sheet.simulated,
+        undo=words.change(game, changes[-1][1]) if changes else None,
+        last=of_round(sheet, game.history[-1]) if game.history else None,
+        records=_records(sheet) if game.over else None,
+    )
 
 
-def _player(game: Game, player: Player) -> View:
+def _standing(game: Game, player: Player) -> tuple[int, str, str, int, bool]:
+    """The fields of a `Standing`, under the name that the player has today."""
+    return player.id, game.name(player.id), game.letters(player), player.points, player.out
+
+
+def _player(game: Game, player: Player, button: str | None) -> PlayerView:
     can_go_out = game.mode != "regal" and not (player.out or player.lives or game.over)
-    return {
-        "id": player.id,
-        "name": player.name,
-        "letters": game.letters(player),
-        "points": player.points,
-        "out": player.out,
-        "strikes": player.letters,
-        "at_risk": can_go_out and game.next_penalty_is_last(player),
-        "lives": player.lives,
-        "trophies": player.trophies,
-        "premature": player.premature,
-        "rank": game.rank(player),
-    }
+    return PlayerView(
+        *_standing(game, player),
+        strikes=player.letters,
+        at_risk=can_go_out and game.next_penalty_is_last(player),
+        lives=player.lives,
+        trophies=player.trophies,
+        premature=player.premature,
+        rank=game.rank(player),
+        button=button,
+    )
 
 
-def of_ruling(game: Game, ruling: Ruling) -> View:
-    view: View = to_builtins(ruling)
+def of_ruling(game: Game, ruling: Ruling) -> dict[str, Any]:
+    view: dict[str, Any] = to_builtins(ruling)
     for role in view.keys() - {"void", "sporks"}:
         view[role] = game.name(view[role])
     if ruling.sporks:
@@ -70,73 +163,65 @@ def of_ruling(game: Game, ruling: Ruling) -> View:
     return view
 
 
-def of_round(sheet: Sheet, line: Round) -> View:
+def of_round(sheet: Sheet, line: Round) -> RoundView:
     game = sheet.game
-    return {
-        "id": line.id,
-        "ruling": of_ruling(game, line.ruling),
-        "scramble": None if line.scramble is None else of_scramble(sheet, line.scramble),
-        "number": line.number,
-        "dealer": game.name(line.dealer),
-        "story": words.story(game, line),
-        "counts": _counts(line),
-    }
+    return RoundView(
+        id=line.id,
+        ruling=of_ruling(game, line.ruling),
+        scramble=None if line.scramble is None else of_scramble(sheet, line.scramble),
+        number=line.number,
+        dealer=game.name(line.dealer),
+        story=words.story(game, line),
+        counts=_counts(line),
+    )
 
 
-def _counts(line: Round) -> str:
+def _counts(line: Round) -> Literal["fully", "partly", "nothing"]:
     if line.applied is None:
         return "nothing"
     charged = (line.applied.spoonless, line.applied.premature)
     return "fully" if charged == (line.ruling.spoonless, line.ruling.premature) else "partly"
 
 
-def of_rounds(sheet: Sheet) -> list[View]:
-    game = sheet.game
+def of_rounds(sheet: Sheet) -> list[ScoredRound]:
     return [
-        of_round(sheet, line)
-        | {
-            "standings": [
-                {
-                    "id": after.id,
-                    "name": game.name(after.id),
-                    "letters": game.letters(after),
-                    "points": after.points,
-                    "out": after.out,
-                    "played": not before.out,
-                }
+        ScoredRound(
+            **structs.asdict(of_round(sheet, line)),
+            standings=[
+                RoundStanding(*_standing(sheet.game, after), played=not before.out)
                 for before, after in zip(line.before, line.after, strict=True)
-            ]
-        }
-        for line in game.history
+            ],
+        )
+        for line in sheet.game.history
     ]
 
 
-def of_scramble(sheet: Sheet, scramble_id: int) -> View:
-    scramble = sheet.saved.scrambles[scramble_id]
-    declarer = seats.four(sheet.game, scramble)
-    return {
-        "id": scramble_id,
-        **structs.asdict(scramble),
-        "premature": [
-            structs.asdict(finding) | {"text": words.evidence(sheet.game, finding)}
-            for finding in scramble.premature
-        ],
-        "headline": words.headline(sheet.game, scramble),
-        "overruled": (scramble_id, "overruled") in sheet.saved.marks,
-        "four": declarer.name if declarer else None,
-        "sneak_ms": sneak_ms(scramble),
-        "scramble_ms": scramble_ms(scramble),
-    }
+def of_scramble(sheet: Sheet, scramble_id: int) -> ScrambleView:
+    game, scramble = sheet.game, sheet.saved.scrambles[scramble_id]
+    declarer = seats.four(game, scramble)
+    findings = tuple(
+        FindingView(**structs.asdict(finding), text=words.evidence(game, finding))
+        for finding in scramble.premature
+    )
+    told: dict[str, Any] = {"premature": findings, "four": declarer.name if declarer else None}
+    return ScrambleView(
+        **structs.asdict(scramble) | told,
+        id=scramble_id,
+        headline=words.headline(game, scramble),
+        overruled=(scramble_id, "overruled") in sheet.saved.marks,
+        sneak_ms=sneak_ms(scramble),
+        scramble_ms=scramble_ms(scramble),
+    )
 
 
-def _records(sheet: Sheet) -> View:
-    def best(measure: Callable[[Scramble], float | None], sign: int, owned: bool) -> View | None:
+def _records(sheet: Sheet) -> dict[str, Record | None]:
+    def best(measure: Callable[[Scramble], float | None], sign: int, owned: bool) -> Record | None:
         timed = [(ms, line) for line, each in sheet.record_rounds() if (ms := measure(each))]
         if not timed:
             return None
         ms, line = max(timed, key=lambda pair: sign * pair[0])
         owner = line.applied.four if owned and line.applied else None
-        return {"ms": ms, "round": line.number, "name": owner and sheet.game.name(owner)}
+        return Record(ms, line.number, sheet.game.name(owner) if owner else None)
 
     return {
         "longest_sneak": best(sneak_ms, 1, owned=True),

@@ -1,8 +1,9 @@
 """Keeps a table's backends running, and knows which of them are in trouble."""
 
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
@@ -18,49 +19,82 @@ log = logging.getLogger(__name__)
 
 
 class Wiring:
+    """The backends of one layout, real or simulated.
+
+    Starting and closing may wait on hardware, so only `tend` and `close` do that, outside the
+    table's lock. They touch only backends that are not running, and the rest only those that are.
+    """
+
     def __init__(
         self, layout: Layout, simulated: bool, clock: Callable[[], int], wake: Wake
     ) -> None:
-        self.asked = layout
+        self.simulated = simulated
         self.layout = simulate(layout) if simulated else layout
         self.bus = SimBus(self.layout, clock) if simulated else None
         self.backends: list[Backend] = [self.bus] if self.bus else real.backends(layout)
         self.problems: dict[str, str] = {}  # by source
         self._wake = wake
         self._start_ns: dict[Backend, int] = dict.fromkeys(self.backends, 0)  # those not running
+        self._to_close: deque[Backend] = deque()
+        self._lost: deque[Report] = deque()  # for the next `drain`
         self._heard_ns: dict[str, int] = {}  # working sources
 
+    def tend(self, now_ns: int) -> None:
+        """Close the backends that have stopped, and start those that are due."""
+        while self._to_close:
+            with suppress(Exception):
+                self._to_close.popleft().close()
+        for backend, start_ns in self._start_ns.copy().items():
+            if now_ns >= start_ns:
+                with self._guarded(backend, now_ns):
+                    backend.start(self._wake)
+                    del self._start_ns[backend]
+
     def drain(self, now_ns: int) -> list[Report]:
-        reports = [report for each in self.backends for report in self._drain(each, now_ns)]
+        """All that was reported since the last call."""
+        running = self._running()
+        reports = [self._lost.popleft() for _ in range(len(self._lost))]
+        for backend in running:
+            with self._guarded(backend, now_ns):
+                reports += self._drain(backend, now_ns)
         for report in reports:
             self._note(report, now_ns)
         return reports
 
+    def restart(self, now_ns: int) -> None:
+        """Have every backend closed, and started again after the usual pause."""
+        for backend in self._running():
+            self._stop(backend, now_ns)
+
+    def _running(self) -> list[Backend]:
+        return [backend for backend in self.backends if backend not in self._start_ns]
+
     def _drain(self, backend: Backend, now_ns: int) -> list[Report]:
+        reports = backend.drain(now_ns)
+        silent = any(
+            now_ns - self._heard_ns.get(source, now_ns) > SILENCE_NS
+            for source in set(backend.sources) - {report.source for report in reports}
+        )
+        if backend.alive() and not silent:
+            return reports
+        self._stop(backend, now_ns)
+        return _losses(backend)
+
+    @contextmanager
+    def _guarded(self, backend: Backend, now_ns: int) -> Iterator[None]:
+        """A broken sensor must never take the score down with it."""
         try:
-            if backend in self._start_ns:
-                if now_ns < self._start_ns[backend]:
-                    return []
-                backend.start(self._wake)
-                del self._start_ns[backend]
-            reports = backend.drain(now_ns)
-            silent = any(
-                now_ns - self._heard_ns.get(source, now_ns) > SILENCE_NS
-                for source in set(backend.sources) - {report.source for report in reports}
-            )
-            if backend.alive() and not silent:
-                return reports
-            message = ""
-        except HubError as error:
-            message = str(error)
-        except Exception:  # a broken sensor must never take the score down with it
-            log.exception("A sensor backend failed.")
-            message = ""
-        with suppress(Exception):
-            backend.close()
+            yield
+        except Exception as error:
+            if not isinstance(error, HubError):
+                log.exception("A sensor backend failed.")
+            self._lost += _losses(backend, str(error) if isinstance(error, HubError) else "")
+            self._stop(backend, now_ns)
+
+    def _stop(self, backend: Backend, now_ns: int) -> None:
         self._start_ns[backend] = now_ns + RETRY_NS
-        stopped = 'The sensors of "{}" stopped and are being restarted; score by hand meanwhile.'
-        return [Lost(source, message or stopped.format(source)) for source in backend.sources]
+        self._to_close.append(backend)
+        self._wake()
 
     def _note(self, report: Report, now_ns: int) -> None:
         source = report.source
@@ -77,9 +111,15 @@ class Wiring:
             self._heard_ns[source] = now_ns
 
     def due_ns(self, now_ns: int) -> int:
-        due = (self._start_ns.get(each) or each.due_ns() for each in self.backends)
+        due = [*self._start_ns.copy().values(), *(each.due_ns() for each in self._running())]
         return min([now_ns + CHECK_NS, *filter(None, due)])
 
     def close(self) -> None:
         for backend in self.backends:
-            backend.close()
+            with suppress(Exception):
+                backend.close()
+
+
+def _losses(backend: Backend, message: str = "") -> list[Report]:
+    stopped = 'The sensors of "{}" stopped and are being restarted; score by hand meanwhile.'
+    return [Lost(source, message or stopped.format(source)) for source in backend.sources]

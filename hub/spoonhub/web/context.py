@@ -1,23 +1,29 @@
 """What every route needs: the running hub, the request's body, and a way to answer."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from flask import Response, current_app, request
 
 from spoonhub.data.decoding import decode
 from spoonhub.data.errors import HubError
+from spoonhub.journal.store import Journal
+from spoonhub.table.commands import Command
 from spoonhub.table.table import Table
 from spoonhub.web.access import Access
+from spoonhub.web.publisher import Publisher
 
 
 @dataclass(frozen=True)
 class Hub:
+    """The running parts that routes may use."""
+
     table: Table
+    publisher: Publisher
+    journal: Journal  # to read past games; only the table writes
     access: Access
     folder: Path
     table_file: Path
@@ -26,6 +32,8 @@ class Hub:
 
 
 class Body(msgspec.Struct, kw_only=True):
+    """What the body of any change may hold."""
+
     version: int | None = None  # the state that the change was decided on
 
 
@@ -38,19 +46,34 @@ def hub() -> Hub:
 
 
 def body(kind: type[B]) -> B:
+    return decode(_json(), kind, "The request")
+
+
+def _json() -> Any:
     try:
-        value = msgspec.json.decode(request.get_data() or b"{}")
+        return msgspec.json.decode(request.get_data() or b"{}")
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise HubError(f"The request is not JSON ({error}); send an object.", "bad_json") from None
-    return decode(value, kind, "The request")
 
 
-@contextmanager
-def change(kind: type[B]) -> Iterator[tuple[Table, B]]:
-    """The table and the request's body, once its version is known not to be stale."""
-    asked, table = body(kind), hub().table
-    with table.turn(getattr(asked, "version", None)):
-        yield table, asked
+def do(kind: type[Command], /, **given: object) -> Response:
+    """Carry out the command that the body and the `given` fields make, and answer the state."""
+    fields, version = _json(), None
+    if isinstance(fields, dict):
+        version = decode({"version": fields.pop("version", None)}, Body, "The request").version
+        if taken := fields.keys() & given.keys():
+            raise HubError(f'The request: unknown key "{min(taken)}"; leave it out.', "unknown_key")
+        fields |= given
+    hub().table.do(decode(fields, kind, "The request"), version, _retry_key())
+    return state()
+
+
+def _retry_key() -> bytes | None:
+    """The same for every try of one request. A key used again for another request hides nothing."""
+    if not (key := request.headers.get("Idempotency-Key")):
+        return None
+    whole = (key, request.method, request.path, request.get_data())
+    return hashlib.sha256(repr(whole).encode()).digest()
 
 
 def answer(value: object, status: int = 200) -> Response:
@@ -58,4 +81,4 @@ def answer(value: object, status: int = 200) -> Response:
 
 
 def state() -> Response:
-    return Response(hub().table.publisher.latest, mimetype="application/json")
+    return Response(hub().publisher.latest, mimetype="application/json")

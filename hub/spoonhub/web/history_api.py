@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from flask import Blueprint, Response, request
 from msgspec import structs
 
-from spoonhub.data import entries
 from spoonhub.data.errors import Unavailable
 from spoonhub.journal.store import Journal
 from spoonhub.rules import house, presets
 from spoonhub.table import export
 from spoonhub.table.sheet import Sheet
-from spoonhub.web.context import Body, answer, change, hub, state
+from spoonhub.web.context import answer, hub
 
 routes = Blueprint("history", __name__, url_prefix="/api")
 
@@ -20,13 +19,9 @@ GAMES_A_PAGE = 30
 _exports = threading.BoundedSemaphore(2)  # anyone may export, and each holds a server thread
 
 
-def _journal() -> Journal:
-    return hub().table.ledger.journal
-
-
 @routes.get("/games")
 def games() -> Response:
-    listed = _journal().games(GAMES_A_PAGE + 1, request.args.get("before", type=int))
+    listed = hub().journal.games(GAMES_A_PAGE + 1, request.args.get("before", type=int))
     page = [
         {"id": game.id, "started_at": game.started_at, **structs.asdict(game.summary)}
         for game in listed[:GAMES_A_PAGE]
@@ -36,26 +31,12 @@ def games() -> Response:
 
 @routes.get("/games/<int:game_id>")
 def game(game_id: int) -> Response:
-    return answer(export.whole_game(Sheet.of(_journal().game(game_id))))
-
-
-@routes.post("/games/<int:game_id>/resume")
-def resume(game_id: int) -> Response:
-    with change(Body) as (table, _):
-        table.shelve(game_id, entries.Resumed())
-    return state()
-
-
-@routes.delete("/games/<int:game_id>")
-def remove(game_id: int) -> Response:
-    with change(Body) as (table, _):
-        table.shelve(game_id, entries.Removed())
-    return state()
+    return answer(export.whole_game(Sheet.of(hub().journal.game(game_id))))
 
 
 @routes.get("/fame")
 def fame() -> Response:
-    return answer({"players": _journal().fame()})
+    return answer({"players": hub().journal.fame()})
 
 
 @routes.get("/presets")
@@ -84,7 +65,7 @@ def export_json() -> Response:
 def _download(write: Callable[[Journal], Iterator[bytes]], name: str, mimetype: str) -> Response:
     if not _exports.acquire(timeout=0.2):
         raise Unavailable("Two exports are running already; try again in a moment.", "busy")
-    response = Response(write(_journal()), mimetype=mimetype)
+    response = Response(write(hub().journal), mimetype=mimetype)
     response.headers.set("Content-Disposition", "attachment", filename=name)
     response.call_on_close(_exports.release)
     return response

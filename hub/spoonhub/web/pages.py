@@ -5,7 +5,6 @@ import mimetypes
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-import msgspec
 from flask import Blueprint, Response, abort, render_template, request
 
 from spoonhub.config import addresses
@@ -41,7 +40,7 @@ def history() -> str:
 
 @routes.get("/rules")
 def rules() -> str:
-    game = msgspec.json.decode(hub().table.publisher.latest)["game"]
+    game = hub().table.state.game
     return render_template("rules.html", paired=is_scorekeeper(), game=game, regal=regal)
 
 

@@ -1,20 +1,13 @@
-"""The testers' routes: work the simulated bus, and download what was played as a scenario."""
+"""The testers' routes: read the simulated bus, and download what was played as a scenario."""
 
 import threading
 from collections.abc import Callable
-from typing import Any
 
 from flask import Blueprint, Response
-from msgspec import Struct
 
-from spoonhub.data.errors import Conflict, HubError, Unavailable
-from spoonhub.data.layout import Wire
-from spoonhub.data.signals import MS
+from spoonhub.data.errors import Unavailable
 from spoonhub.journal.store import Journal
-from spoonhub.sensors import faults
-from spoonhub.sensors.simulated import SimBus
-from spoonhub.table.table import Table
-from spoonhub.web.context import Body, answer, change, hub, state
+from spoonhub.web.context import answer, hub
 from spoonhub.web.guards import scorekeeper_only
 
 routes = Blueprint("sim", __name__, url_prefix="/api")
@@ -22,64 +15,18 @@ routes = Blueprint("sim", __name__, url_prefix="/api")
 _downloads = threading.BoundedSemaphore(2)  # anyone may ask, and each holds a server thread
 
 
-class _Edge(Struct, forbid_unknown_fields=True):
-    pad: str | int | None = None
-    present: bool | None = None
-    button: str | int | None = None
-    pressed: bool | None = None
-    after_ms: faults.Ms = 0
-
-
-class _Play(Body):
-    edges: tuple[_Edge, ...] = ()
-    faults: tuple[dict[str, Any], ...] = ()
-
-
-def _bus(table: Table) -> SimBus:
-    if table.wiring.bus is None:
-        raise Conflict("These pads are not simulated; start the hub with --sim.", "not_simulated")
-    return table.wiring.bus
-
-
-def _target(bus: SimBus, edge: _Edge) -> tuple[Wire, bool]:
-    if edge.pad is not None and edge.present is not None and edge.button is None:
-        return bus.wire("pad", str(edge.pad)), edge.present
-    if edge.button is not None and edge.pressed is not None and edge.pad is None:
-        return bus.wire("button", str(edge.button)), edge.pressed
-    raise HubError('An edge is incomplete; give "pad" and "present", or "button" and "pressed".')
-
-
-@routes.post("/sim")
-def play() -> Response:
-    with change(_Play) as (table, asked):
-        bus = _bus(table)
-        edges = [(*_target(bus, edge), round(edge.after_ms * MS)) for edge in asked.edges]
-        prepared = [
-            faults.prepare(bus, faults.read(fault, f"Fault {number}"))
-            for number, fault in enumerate(asked.faults, 1)
-        ]
-        bus.make_room(len(edges) + len(prepared) * len(bus.levels))
-        now_ns = bus.clock()
-        for begin in prepared:
-            begin(now_ns)
-        for wire, on, after_ns in edges:
-            bus.set(wire, on, now_ns + after_ns)
-    return state()
-
-
 @routes.get("/sim")
 @scorekeeper_only
 def pads() -> Response:
-    table = hub().table
-    with table.turn():
-        bus = _bus(table)
-        layout, levels = bus.layout, bus.levels
-        return answer(
-            {
-                "pads": [{"name": w.name, "present": levels[w.channel]} for w in layout.pads],
-                "buttons": [{"name": w.name, "pressed": levels[w.channel]} for w in layout.buttons],
-            }
-        )
+    bus = hub().table.bus
+    hub().table.pump()
+    layout, levels = bus.layout, bus.levels
+    return answer(
+        {
+            "pads": [{"name": w.name, "present": levels[w.channel]} for w in layout.pads],
+            "buttons": [{"name": w.name, "pressed": levels[w.channel]} for w in layout.buttons],
+        }
+    )
 
 
 @routes.get("/scrambles/<int:scramble>/scenario.toml")
@@ -100,7 +47,7 @@ def _download(write: Callable[[Journal, int], str], which: int, name: str) -> Re
     if not _downloads.acquire(timeout=0.2):
         raise Unavailable("Two downloads are running already; try again in a moment.", "busy")
     try:
-        text = write(hub().table.ledger.journal, which)
+        text = write(hub().journal, which)
     finally:
         _downloads.release()
     response = Response(text, content_type="application/toml; charset=utf-8")

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from flask import Blueprint, Response, current_app, request
 
 from spoonhub.data.errors import Unavailable
-from spoonhub.table.publisher import Publisher
 from spoonhub.web.context import hub, state
 from spoonhub.web.guards import is_scorekeeper
+from spoonhub.web.publisher import Publisher
 
 routes = Blueprint("stream", __name__)
 
@@ -50,7 +50,7 @@ routes.add_url_rule("/api/state", view_func=state)
 
 @routes.get("/api/events")
 def events() -> Response:
-    publisher = hub().table.publisher
+    publisher = hub().publisher
     gone = request.environ.get("waitress.client_disconnected", lambda: False)
     limit = WATCHER_STREAMS + SCOREKEEPER_STREAMS * is_scorekeeper()
     release = current_app.extensions["streams"].admit(gone, limit, publisher)

@@ -2,9 +2,10 @@ const PATIENCE_MS = 8000;
 
 /**
  * The hub's answer. A failure throws an Error whose message is a sentence to show, with the
- * hub's `status` and `code`; both are missing if the hub did not answer.
+ * hub's `status` and `code`; both are missing if the hub did not answer. Tries of one change
+ * share a `key`.
  */
-export async function api(method, path, body, patienceMs = PATIENCE_MS) {
+export async function api(method, path, body, patienceMs = PATIENCE_MS, key = undefined) {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), patienceMs);
   let response;
@@ -13,7 +14,8 @@ export async function api(method, path, body, patienceMs = PATIENCE_MS) {
     response = await fetch(path, {
       method,
       signal: giveUp.signal,
-      ...(body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } }),
+      headers: { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }) },
+      body: body && JSON.stringify(body),
     });
     answer = await response.json();
   } catch {

@@ -119,13 +119,14 @@ export async function send(method, path, body = {}, group = ALL) {
   return !failure;
 }
 
-/** Every try carries the same version, so the hub acts on one at most. */
+/** Every try carries the same key, so the hub acts on one at most. */
 async function insist(method, path, body) {
+  const key = crypto.getRandomValues(new Uint32Array(4)).join("-"); // plain http has no randomUUID
   for (let tried = 1; ; tried++) {
     try {
-      return await api(method, path, body, ANSWER_MS);
+      return await api(method, path, body, ANSWER_MS, key);
     } catch (error) {
-      if (error.status === 409 && tried > 1) {
+      if (error.code === "stale_version" && tried > 1) {
         error.message = "The hub’s answer got lost. Check the score before you tap again.";
       }
       if (error.status || tried === TRIES) throw error;

@@ -1,0 +1,210 @@
+"""The commands that keep the score. `Table.do` takes them, from HTTP and the testers' kit alike.
+
+A command's fields are the keys of its request.
+"""
+
+import random
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from msgspec import UNSET, Struct, UnsetType
+
+from spoonhub.data import entries
+from spoonhub.data.errors import Conflict, HubError
+from spoonhub.journal import backups
+from spoonhub.rules import checks, house, play
+from spoonhub.rules.game import Who
+from spoonhub.table import seats
+from spoonhub.table.ledger import Ledger
+from spoonhub.table.notices import Notice
+from spoonhub.table.sensing import Sensing
+
+
+class Parts(NamedTuple):
+    """The inside of the table, which only a running command sees."""
+
+    ledger: Ledger
+    sensing: Sensing
+    announced: dict[str, Notice]  # by code
+    random: random.Random
+
+
+class Command(Protocol):
+    """A change to the table. It runs alone, and either saves all or raises a `HubError`."""
+
+    def run(self, parts: Parts) -> None: ...
+
+
+class NewGame(Struct):
+    """Start a game, and put any unfinished one aside."""
+
+    players: Sequence[str]
+    mode: str = "letters"
+    dealer: Who | None = None
+    rules: Mapping[str, Any] | None = None
+
+    def run(self, parts: Parts) -> None:
+        wiring = parts.sensing.wiring
+        started = house.start(
+            self.players,
+            self.mode,
+            self.dealer,
+            self.rules or {},
+            draw=parts.random.choice,
+            earliest_grab_ms=wiring.layout.timing.earliest_grab_ms,
+            simulated=wiring.simulated,
+        )
+        seats.check_buttons(play.begin(started), wiring.layout, HubError)
+        parts.ledger.start(started)
+
+
+class Rule(checks.Verdict):
+    """Score the scramble named, or none; by default the newest, or else the live round."""
+
+    scramble: int | UnsetType | None = UNSET
+
+    def run(self, parts: Parts) -> None:
+        scramble, ended = self.scramble, None
+        if scramble is UNSET:
+            scramble = next(reversed(parts.ledger.current.unscored()), None)
+            ended = parts.sensing.peek() if scramble is None else None
+        sensed = ended and (ended.scramble.lifts or ended.scramble.premature)
+        parts.ledger.rule(self, scramble, ended if sensed else None)
+        if ended:
+            parts.sensing.stop(played_out=self.spoonless is not None or bool(self.sporks))
+
+
+class Correct(Rule, kw_only=True):
+    """Replace the ruling of a past round, which keeps its scramble."""
+
+    round_id: int
+
+    def run(self, parts: Parts) -> None:
+        sheet = parts.ledger.current
+        entry = checks.correction(sheet.saved.log, sheet.game, self.round_id, self)
+        if isinstance(self.scramble, int):
+            sheet.check_scramble_of(self.round_id, self.scramble)
+        parts.ledger.add(entry)
+
+
+class Undo(Struct):
+    """Reverse this game's latest change."""
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add(checks.undo(parts.ledger.current.saved.log))
+
+
+class Join(Struct):
+    """Seat a new player, by default last."""
+
+    name: str
+    seat: int | None = None
+
+    def run(self, parts: Parts) -> None:
+        game = parts.ledger.game
+        entry = checks.join(game, self.name, self.seat)
+        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.wiring.layout, Conflict)
+        parts.ledger.add(entry)
+
+
+class Leave(Struct):
+    """Take a player out of the game."""
+
+    player: Who
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add(checks.leave(parts.ledger.game, self.player))
+
+
+class Rename(Struct):
+    """Give a player another name."""
+
+    player: Who
+    name: str
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add(checks.rename(parts.ledger.game, self.player, self.name))
+
+
+class Seat(Struct):
+    """Put the players in a new order."""
+
+    players: Sequence[Who]
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add(checks.seat(parts.ledger.game, self.players))
+
+
+class ChooseDealer(Struct):
+    """Say who deals next."""
+
+    dealer: Who
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add(checks.dealer(parts.ledger.game, self.dealer))
+
+
+class WrapUp(Struct):
+    """Play sudden death from here on."""
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add(checks.wrap_up(parts.ledger.game))
+
+
+class Finish(Struct):
+    """End the game as it stands."""
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add(checks.finish(parts.ledger.game))
+
+
+class Resume(Struct):
+    """Bring any game to the table, even a removed one."""
+
+    game_id: int
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.shelve(self.game_id, entries.Resumed())
+
+
+class Remove(Struct):
+    """Hide a game from lists, exports and the hall of fame."""
+
+    game_id: int
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.shelve(self.game_id, entries.Removed())
+
+
+class RestoreBackup(Struct):
+    """Add the games of the backup that is on offer in the data folder."""
+
+    folder: Path
+
+    def run(self, parts: Parts) -> None:
+        backups.restore(parts.ledger.journal, self.folder)
+        parts.ledger.reload()
+        parts.announced.pop("backup_offered", None)
+
+
+class DeclineBackup(Struct):
+    """Stop offering the backup."""
+
+    folder: Path
+
+    def run(self, parts: Parts) -> None:
+        backups.decline(self.folder)
+        parts.announced.pop("backup_offered", None)
+
+
+class Announce(Struct):
+    """Show a notice on every screen, or with no text take it down."""
+
+    code: str
+    text: str | None
+
+    def run(self, parts: Parts) -> None:
+        parts.announced.pop(self.code, None)
+        if self.text:
+            parts.announced[self.code] = Notice(self.code, self.text)

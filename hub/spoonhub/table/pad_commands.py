@@ -1,0 +1,158 @@
+"""The commands about pads, and about the rounds that they sense."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from spoonhub.data.errors import Conflict, HubError
+from spoonhub.data.layout import Layout, Wire
+from spoonhub.data.signals import MS
+from spoonhub.referee.outcomes import Ended
+from spoonhub.rules import checks
+from spoonhub.sensors import faults
+from spoonhub.sensors.simulated import SimBus
+from spoonhub.table.commands import Announce, Parts
+
+LENT = "The scorekeeper is setting up the pads, and can see them. No round is timed meanwhile."
+
+
+class Go(Struct):
+    """Start the round, once the spoons are in place."""
+
+    def run(self, parts: Parts) -> None:
+        checks.running(parts.ledger.game)
+        if not parts.sensing.wiring.layout.pads:
+            raise Conflict("This table has no pads to watch; just play, and score.", "no_pads")
+        parts.sensing.go()
+
+
+class Stop(Struct):
+    """End the live round and show its scramble, unscored."""
+
+    def run(self, parts: Parts) -> None:
+        if (ended := parts.sensing.peek()) is None:
+            raise Conflict("No round is live; score the last one by hand.", "not_live")
+        parts.ledger.add_scramble(ended)
+        parts.sensing.stop()
+
+
+class Dismiss(Struct):
+    """Say that a scramble was no round."""
+
+    scramble: int
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.mark(self.scramble, "dismissed")
+        parts.sensing.dismissed(self.scramble)
+
+
+class Overrule(Struct):
+    """Say that it was no foul. The round still waits for its score."""
+
+    scramble: int
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.mark(self.scramble, "overruled")
+        parts.sensing.overruled(self.scramble)
+
+
+class AddScramble(Struct):
+    """Add a round that was judged elsewhere, such as a scenario's recorded one."""
+
+    ended: Ended
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.add_scramble(self.ended)
+
+
+class SwitchPad(Struct):
+    """Leave a faulty pad out of the game, or bring it back."""
+
+    name: str
+    on: bool
+
+    def run(self, parts: Parts) -> None:
+        parts.sensing.switch_pad(self.name, self.on)
+
+
+class OnScreenSpoons(Struct):
+    """Simulate pads on a table that has none, also after a restart."""
+
+    on: bool
+
+    def run(self, parts: Parts) -> None:
+        parts.sensing.use_on_screen_spoons(self.on)
+
+
+class LendSensors(Struct):
+    """Let go of the hardware for guided set-up, until a `Rewire`."""
+
+    stop_round: bool
+
+    def run(self, parts: Parts) -> None:
+        sensing = parts.sensing
+        if sensing.simulation:  # a program, or the demo's bots, may be working that bus
+            raise Conflict(
+                "This hub is a simulation; to set up real pads, start it with spoons serve "
+                "and without --sim.",
+                "simulation",
+            )
+        if ended := sensing.peek():
+            if not self.stop_round:
+                raise Conflict(
+                    "A round is live, so the pads stay hidden; finish it, or stop it.", "round_live"
+                )
+            scramble = parts.ledger.add_scramble(ended)  # any sneak is shown to everyone at once
+            if not ended.scramble.lifts and not ended.scramble.premature:
+                parts.ledger.mark(scramble, "dismissed")
+        sensing.rewire(sensing.layout, simulation=False, lent=True)
+        Announce("setup", LENT).run(parts)
+
+
+class Rewire(Struct):
+    """Take up these pads and buttons. A live round is dropped."""
+
+    layout: Layout
+    simulation: bool = False
+
+    def run(self, parts: Parts) -> None:
+        parts.sensing.rewire(self.layout, self.simulation)
+        parts.announced.pop("setup", None)
+
+
+class _Edge(Struct, forbid_unknown_fields=True):
+    pad: str | int | None = None
+    present: bool | None = None
+    button: str | int | None = None
+    pressed: bool | None = None
+    after_ms: faults.Ms = 0
+
+    def target(self, bus: SimBus) -> tuple[Wire, bool]:
+        if self.pad is not None and self.present is not None and self.button is None:
+            return bus.wire("pad", str(self.pad)), self.present
+        if self.button is not None and self.pressed is not None and self.pad is None:
+            return bus.wire("button", str(self.button)), self.pressed
+        raise HubError(
+            'An edge is incomplete; give "pad" and "present", or "button" and "pressed".'
+        )
+
+
+class Simulate(Struct):
+    """Schedule edges and faults on the simulated bus: all of them, or none."""
+
+    edges: tuple[_Edge, ...] = ()
+    faults: tuple[dict[str, Any], ...] = ()
+
+    def run(self, parts: Parts) -> None:
+        bus = parts.sensing.bus
+        edges = [(*edge.target(bus), round(edge.after_ms * MS)) for edge in self.edges]
+        prepared = [
+            faults.prepare(bus, faults.read(fault, f"Fault {number}"))
+            for number, fault in enumerate(self.faults, 1)
+        ]
+        bus.make_room(len(edges) + len(prepared) * len(bus.levels))
+        now_ns = bus.clock()
+        for begin in prepared:
+            begin(now_ns)
+        for wire, on, after_ns in edges:
+            bus.set(wire, on, now_ns + after_ns)

@@ -1,0 +1,246 @@
+"""The table's sensor side: feeds the referee, and writes what it finds in the ledger."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spoonhub.data.errors import Conflict, HubError, NotFound
+from spoonhub.data.layout import Layout
+from spoonhub.data.scrambles import Setup
+from spoonhub.data.signals import SECOND
+from spoonhub.referee.outcomes import Claimed, Ended, Outcome, Status
+from spoonhub.referee.referee import Referee
+from spoonhub.sensors.backend import Wake
+from spoonhub.sensors.simulated import SimBus
+from spoonhub.table import seats
+from spoonhub.table.ledger import Ledger
+from spoonhub.table.notices import Notice
+from spoonhub.table.wiring import Wiring
+
+FAULT_SHOWN_NS = 10 * SECOND
+FAULT = "The referee failed, and is starting again; score by hand, and report it with the log."
+_ON_SCREEN = "on_screen_spoons"  # a setting in the journal
+_NO_PADS = Referee(Layout(), 0).status()
+log = logging.getLogger(__name__)
+
+
+class Sensed(Struct, frozen=True):
+    """All that the sensor side may show."""
+
+    status: Status
+    layout: Layout  # the pads and buttons in use
+    simulated: bool
+    off: tuple[str, ...]
+    problems: tuple[str, ...]  # of the sensors
+    failures: tuple[Notice, ...]  # of the hub, when nobody was waiting for an answer
+
+
+class Sensing:
+    """The wiring and the referee, kept in step with the game.
+
+    All but `tend` and `close` are called under the table's lock.
+    """
+
+    def __init__(
+        self, ledger: Ledger, layout: Layout, simulation: bool, clock: Callable[[], int], wake: Wake
+    ) -> None:
+        self._ledger, self._clock, self._wake = ledger, clock, wake
+        self._tending = threading.Lock()
+        self._wirings: deque[Wiring] = deque()  # the last is in use; the others wait to be closed
+        self._now_ns = clock()  # when the sensors were last drained
+        self._claimable: int | None = None  # the scramble that the seat buttons would score
+        self._failures: dict[str, Notice] = {}
+        self._failed_ns = 0
+        self.rewire(layout, simulation)
+
+    # Which sensors are in use.
+
+    @property
+    def wiring(self) -> Wiring:
+        return self._wirings[-1]
+
+    @property
+    def bus(self) -> SimBus:
+        if (bus := self.wiring.bus) is None:
+            raise Conflict(
+                "These pads are not simulated; start the hub with --sim.", "not_simulated"
+            )
+        return bus
+
+    def rewire(self, layout: Layout, simulation: bool, lent: bool = False) -> None:
+        """Take up these sensors, or none while they are `lent` to set-up. Drops a live round."""
+        journal = self._ledger.journal
+        on_screen = bool(journal.setting(_ON_SCREEN))
+        if on_screen and layout.pads:
+            with suppress(HubError):  # the pads win even if that cannot be saved
+                journal.set_setting(_ON_SCREEN, False)
+        simulated = not lent and (simulation or (on_screen and not layout.pads))
+        self._off_setting = "simulated_pads_off" if simulated else "pads_off"
+        off = journal.setting(self._off_setting) or ()
+        self.layout, self.simulation, self._lent = layout, simulation, lent
+        in_use = Layout(layout.timing) if lent else layout
+        self._wirings.append(Wiring(in_use, simulated, self._clock, self._wake))
+        self._off = tuple(pad.name for pad in self.wiring.layout.pads if pad.name in off)
+        self._new_referee()
+
+    def use_on_screen_spoons(self, on: bool) -> None:
+        if on == self.wiring.simulated and not self._lent:
+            return
+        if self.layout.pads:
+            raise Conflict(
+                "This table has pads of its own; restart the hub with or without --sim.",
+                "real_pads",
+            )
+        self._ledger.journal.set_setting(_ON_SCREEN, on)
+        self.rewire(self.layout, simulation=False, lent=self._lent)
+
+    def switch_pad(self, name: str, on: bool) -> None:
+        if all(pad.name != name for pad in self.wiring.layout.pads):
+            raise NotFound(f'There is no pad "{name[:40]}"; check its name.', "unknown_pad")
+        off = [pad for pad in self._off if pad != name]
+        if not on:
+            off.append(name)
+        self._ledger.journal.set_setting(self._off_setting, off)
+        self._off = tuple(off)
+        with self._guarded():
+            self._referee.switch_off(off)
+
+    def tend(self) -> None:
+        """Close the sensors that were let go, and start those that are due."""
+        with self._tending:
+            while len(self._wirings) > 1:
+                self._wirings.popleft().close()
+            self._wirings[0].tend(self._clock())
+
+    def close(self) -> None:
+        with self._tending:
+            for wiring in tuple(self._wirings):
+                wiring.close()
+
+    # Following the sensors.
+
+    def listen(self) -> None:
+        """Hand the referee all that the sensors have reported."""
+        self._now_ns = self._clock()
+        if self._now_ns - self._failed_ns > FAULT_SHOWN_NS:
+            self._failures.pop("referee_failed", None)
+        with self._guarded():
+            self._referee.feed(self.wiring.drain(self._now_ns))
+
+    def step(self) -> bool:
+        """Act on the referee's next outcome, and say whether there was one."""
+        with self._guarded():
+            self._follow_game()
+            if outcome := next(self._referee.advance(self._now_ns), None):
+                self._act_on(outcome)
+                self._follow_game()
+                return True
+        return False
+
+    def due_ns(self) -> int:
+        due_ns = self.wiring.due_ns(self._clock())
+        with self._guarded():
+            return min(due_ns, self._referee.due_ns() or due_ns)
+        return due_ns
+
+    def now(self) -> Sensed:
+        status, wiring = _NO_PADS, self.wiring
+        with self._guarded():
+            status = self._referee.status()
+        problems, failures = tuple(wiring.problems.values()), tuple(self._failures.values())
+        return Sensed(status, wiring.layout, wiring.simulated, self._off, problems, failures)
+
+    # For commands.
+
+    def go(self) -> None:
+        self._referee.go(self._clock())
+
+    def peek(self) -> Ended | None:
+        """What stopping the live round would show, if one is live."""
+        with self._guarded():
+            if ended := self._referee.peek(self._clock()):
+                return self._marked(ended)
+        return None
+
+    def stop(self, played_out: bool = False) -> None:
+        """End the live round, once what `peek` showed is saved."""
+        with self._guarded():
+            self._referee.stop(self._clock(), played_out)
+            self._referee.close_claims()
+
+    def dismissed(self, scramble: int) -> None:
+        with self._guarded():
+            if scramble == self._claimable:
+                self._referee.close_claims()
+
+    def overruled(self, scramble: int) -> None:
+        with self._guarded():
+            if self._referee.status().phase != "live":
+                self._claimable = scramble
+                self._referee.open_claims(self._clock())
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """Around a use of the referee: scoring by hand must outlive any fault in it."""
+        try:
+            yield
+        except Exception:
+            if "referee_failed" not in self._failures:
+                log.exception("The referee failed.")
+            self._failures["referee_failed"] = Notice("referee_failed", FAULT)
+            self._failed_ns = self._clock()
+            self._new_referee()
+            self.wiring.restart(self._failed_ns)  # the new referee needs every level afresh
+
+    def _new_referee(self) -> None:
+        self._referee = Referee(self.wiring.layout, self._clock())
+        self._setup: Setup | None = None
+        self._version: int | None = None  # of the ledger, when the referee was last told of it
+        self._game_id: int | None = None
+
+    def _follow_game(self) -> None:
+        if self._version == self._ledger.version:
+            return
+        if self._version is None:
+            self._referee.switch_off(self._off)
+        sheet = self._ledger.sheet
+        game_id = sheet.saved.id if sheet else None
+        before, after = self._setup, seats.setup(sheet.game, self.wiring.layout) if sheet else None
+        self._referee.set_up(after)
+        if game_id != self._game_id or not (before and after and before.pieces == after.pieces):
+            self._referee.reset(self._clock())
+        if before != after or not sheet or self._claimable not in sheet.unscored():
+            self._referee.close_claims()
+        elif self._referee.status().claims:
+            self._referee.open_claims(self._clock())  # the button may be someone else's now
+        self._setup, self._version, self._game_id = after, self._ledger.version, game_id
+        self._failures.pop("storage", None)
+
+    def _marked(self, ended: Ended) -> Ended:
+        seated = seats.seating(self._ledger.current.game, self.wiring.layout)
+        four = seats.declarer(ended.scramble, seated)
+        scramble = replace(ended.scramble, simulated=self.wiring.simulated, four=four)
+        return replace(ended, scramble=scramble)
+
+    def _act_on(self, outcome: Outcome) -> None:
+        try:
+            if isinstance(outcome, Ended):
+                self._claimable = None
+                self._claimable = self._ledger.add_scramble(self._marked(outcome))
+            else:
+                self._score_claim(outcome)
+        except HubError as error:
+            log.warning("%s", error)
+            self._failures["storage"] = Notice("storage", str(error))
+
+    def _score_claim(self, claim: Claimed) -> None:
+        sheet = self._ledger.current
+        if self._claimable is not None:
+            scramble = sheet.saved.scrambles[self._claimable]
+            if verdict := seats.claimed(sheet.game, self.wiring.layout, scramble, claim.buttons):
+                self._ledger.rule(verdict, self._claimable)

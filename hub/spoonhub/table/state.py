@@ -1,0 +1,73 @@
+"""The state that pages and programs see, and how it is built. No live capture is in its reach."""
+
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from spoonhub.journal.store import Journal
+from spoonhub.referee.outcomes import Phase
+from spoonhub.table import night, notices, seats, views, words
+from spoonhub.table.notices import Notice
+from spoonhub.table.sensing import Sensed
+from spoonhub.table.sheet import Sheet
+
+
+class Facts(Struct, frozen=True):
+    """All that a state is built from. While they stay equal, so does the state."""
+
+    version: int
+    sheet: Sheet | None
+    sensed: Sensed
+    announced: tuple[Notice, ...]
+
+
+class TableView(Struct, frozen=True):
+    """The pads and buttons, and what the players should do next."""
+
+    phase: Phase
+    unscored: list[views.ScrambleView]
+    prompt: str
+    notices: list[Notice]
+    sensors: Literal["none", "real", "simulated"]
+    pads: list[str]
+    covered: tuple[str, ...] | None
+    buttons: list[str]
+    claims: list[str] | None
+
+
+class GameTonight(views.GameView, frozen=True):
+    """The game on the table, with the night's records once it is over."""
+
+    night: night.Night | None
+
+
+class State(Struct, frozen=True):
+    """What `GET /api/state` answers. docs/interface.md describes every field."""
+
+    version: int
+    game: GameTonight | None
+    table: TableView
+
+
+def of(facts: Facts, journal: Journal) -> State:
+    """The journal is read only for the night's records, once the game is over."""
+    sheet, sensed = facts.sheet, facts.sensed
+    status, layout = sensed.status, sensed.layout
+    game = sheet.game if sheet else None
+    seated = seats.seating(game, layout) if game else {}
+    of_pads = notices.of_pads(game, status, sensed.off, sensed.problems)
+    table = TableView(
+        phase=status.phase,
+        unscored=[views.of_scramble(sheet, each) for each in sheet.unscored()] if sheet else [],
+        prompt=words.prompt(game, status),
+        notices=[*facts.announced, *sensed.failures, *of_pads],
+        sensors="simulated" if sensed.simulated else "real" if layout.pads else "none",
+        pads=[pad.name for pad in layout.pads],
+        covered=None if status.phase == "live" else status.covered,
+        buttons=[button.name for button in layout.buttons],
+        claims=None if status.claims is None else [seated[each].name for each in status.claims],
+    )
+    if sheet is None:
+        return State(facts.version, None, table)
+    view = structs.asdict(views.of_game(sheet, seated))
+    return State(facts.version, GameTonight(**view, night=night.of(journal, sheet)), table)
