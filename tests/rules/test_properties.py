@@ -132,10 +132,10 @@ def test_replay_equals_the_live_state(rng):
         assert again.state["table"]["unscored"] == table.state["table"]["unscored"]
 
 
-@pytest.mark.parametrize("preset", presets.PRESETS, ids=lambda preset: preset.id)
+@pytest.mark.parametrize("preset", presets.on_offer(6)["presets"], ids=lambda preset: preset["id"])
 def test_each_preset_runs_as_long_as_it_says(spoons_table, preset):
     def rounds_when_the_loser_is(pick):
-        spoons_table.start(*crowd(6), mode=preset.mode, **preset.rules)
+        spoons_table.start(*crowd(6), mode=preset["mode"], **preset["rules"])
         while not (game := spoons_table.game)["over"]:
             loser = pick((p for p in game["players"] if not p["out"]), key=lambda p: p["strikes"])
             sporks = list(range(1, game["sporks"] + 1))
@@ -143,5 +143,5 @@ def test_each_preset_runs_as_long_as_it_says(spoons_table, preset):
         return game["round"]
 
     played = (rounds_when_the_loser_is(max), rounds_when_the_loser_is(min))
-    assert presets.length(presets.example(preset, 6)) == played
-    assert preset.id != "spoon" or played == (25, 29)
+    assert preset["rounds"] == played
+    assert preset["id"] != "spoon" or played == (25, 29)

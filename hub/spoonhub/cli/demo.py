@@ -15,7 +15,7 @@ from spoonhub.cli.assembly import running_hub, until_stopped
 from spoonhub.cli.welcome import own_url
 from spoonhub.config import tablefile
 from spoonhub.data.layout import GO
-from spoonhub.rules import house
+from spoonhub.rules import house, modes
 from spoonhub.sim import story
 from spoonhub.sim.bots import Bots
 from spoonhub.sim.scenario import plain_table
@@ -49,7 +49,7 @@ class _Paced(SimTable):
 
 @click.command()
 @click.option("--players", type=int, default=4, show_default=True, help="How many bots play.")
-@click.option("--mode", type=click.Choice(list(house.PLAYERS), False), default="letters")
+@click.option("--mode", type=click.Choice(list(modes.MODES), False), default="letters")
 @click.option("--referee", type=click.Choice(house.REFEREES, False), default="relaxed")
 @click.option("--seed", type=int, help="The same seed gives the same game. Default: a new one.")
 @click.option("--speed", type=float, default=2, show_default=True, help="1 is as people play.")
@@ -67,7 +67,7 @@ def command(
     port: int,
 ) -> None:
     """Watch bots play on the dashboard. Your own games are not touched."""
-    house.check_count(mode, players)  # type: ignore[arg-type]
+    house.check_count(modes.find(mode), players)
     if not 0.1 <= speed <= 100_000:
         raise click.BadParameter("use 0.1 to 100000.", param_hint="--speed")
     seed = random.randrange(10_000) if seed is None else seed

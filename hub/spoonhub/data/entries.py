@@ -1,30 +1,33 @@
-"""What the journal stores of a game. These shapes are the saved format: only ever add to them."""
+"""What the journal saves of a game.
+
+Only ever add to these types. A new field needs a default that gives older entries the meaning
+they had, and no default ever changes. A new kind of entry needs a new journal format.
+"""
 
 from typing import Literal
 
 from msgspec import Struct
 
-Mode = Literal["letters", "classic", "regal"]
 RefereeName = Literal["relaxed", "strict", "declared"]
 
 
 class Rules(Struct, frozen=True):
-    """Fully resolved and without defaults, so that no later release can change an old winner."""
+    """A game's house rules. Saved in full, so that no later usual rule changes an old winner."""
 
-    word: str
-    sudden_death: bool
-    extra_lives: dict[int, int]
-    first_out_ends: bool
-    rounds: int | None
-    premature_penalty: int
-    sporks_galore: bool
-    fun_runs: bool
-    referee: RefereeName
-    earliest_grab_ms: int
+    word: str = "SPOON"
+    sudden_death: bool = False
+    extra_lives: dict[int, int] = {}
+    first_out_ends: bool = False
+    rounds: int | None = None  # none means the mode's usual number
+    premature_penalty: int = 0
+    sporks_galore: bool = False
+    fun_runs: bool = False
+    referee: RefereeName = "relaxed"
+    earliest_grab_ms: int = 2000
 
 
 class Ruling(Struct, frozen=True, omit_defaults=True):
-    """The table's verdict on a round, with players by id."""
+    """The table's verdict on a round, with players by id. Saved."""
 
     spoonless: int | None = None
     premature: int | None = None
@@ -39,64 +42,80 @@ class _Entry(Struct, frozen=True, tag=str.lower):
 
 
 class Started(_Entry, frozen=True):
-    mode: Mode
+    """A game began. Saved."""
+
+    mode: str
     rules: Rules
     players: tuple[tuple[int, str], ...]  # id and name, in seat order
     dealer: int
-    simulated: bool
+    simulated: bool = False
 
 
 class Ruled(_Entry, frozen=True):
+    """A round was scored. Saved."""
+
     ruling: Ruling
-    scramble: int | None
+    scramble: int | None = None
 
 
 class Corrected(_Entry, frozen=True):
+    """A past round got another ruling. Saved."""
+
     round: int  # the id of its Ruled entry
     ruling: Ruling
 
 
 class Joined(_Entry, frozen=True):
+    """Someone sat down. Saved."""
+
     player: int
     name: str
     seat: int
 
 
 class Left(_Entry, frozen=True):
+    """A player left the table. Saved."""
+
     player: int
 
 
 class Renamed(_Entry, frozen=True):
+    """A player's name was changed. Saved."""
+
     player: int
     name: str
 
 
 class Seated(_Entry, frozen=True):
+    """The players changed seats. Saved."""
+
     order: tuple[int, ...]
 
 
 class DealerChosen(_Entry, frozen=True):
+    """The deal was handed to a player. Saved."""
+
     player: int
 
 
 class WrappedUp(_Entry, frozen=True):
-    pass
+    """Sudden death was called, to end the game sooner. Saved."""
 
 
 class Finished(_Entry, frozen=True):
-    pass
+    """The game was ended early. Saved."""
 
 
 class Undone(_Entry, frozen=True):
-    pass
+    """The latest change that still stood was taken back. Saved."""
 
 
 class Resumed(_Entry, frozen=True):
-    pass
+    """The game was brought to the table. Saved."""
 
 
 class Removed(_Entry, frozen=True):
-    pass
+    """The game was hidden from lists, exports and the hall of fame. Saved."""
 
 
 Move = Ruled | Joined | Left | Renamed | Seated | DealerChosen | WrappedUp | Finished
@@ -106,27 +125,27 @@ Log = tuple[tuple[int, Entry], ...]  # one game's entries with their ids, Starte
 
 
 class Result(Struct, frozen=True):
-    """One player's line in a game's summary."""
+    """One player's line in a game's summary. Saved."""
 
     key: str  # the name as it is compared, which makes them the same person across nights
     name: str
-    won: bool
-    letters: str
-    points: int
-    trophies: int
-    premature: int
-    longest_sneak_ms: float | None
-    left: bool
+    won: bool = False
+    letters: str = ""
+    points: int = 0
+    trophies: int = 0
+    premature: int = 0
+    longest_sneak_ms: float | None = None
+    left: bool = False
 
 
 class Summary(Struct, frozen=True):
-    """Enough to list a game and count it in the hall of fame without replaying it."""
+    """Enough to list a game and count it in the hall of fame without replaying it. Saved."""
 
-    mode: Mode
-    rules: dict[str, object]
-    rounds: int
-    over: bool
-    simulated: bool
-    players: tuple[Result, ...]
-    sneak_ms: float | None  # the longest, whether or not it has an owner
-    scramble_ms: float | None  # the fastest
+    mode: str
+    rules: dict[str, object] = {}
+    rounds: int = 0
+    over: bool = False
+    simulated: bool = False
+    players: tuple[Result, ...] = ()
+    sneak_ms: float | None = None  # the longest, whether or not it has an owner
+    scramble_ms: float | None = None  # the fastest

@@ -7,6 +7,7 @@ from msgspec import Struct
 from spoonhub.data import entries
 from spoonhub.data.entries import Log, Ruling
 from spoonhub.data.errors import Conflict, HubError, NotFound
+from spoonhub.data.phrases import counted
 from spoonhub.rules import house, names
 from spoonhub.rules.game import Game, Player, Who, find
 from spoonhub.rules.replay import replay, standing_changes
@@ -43,11 +44,9 @@ def ruling(game: Game, verdict: Verdict) -> Ruling:
     sporks = tuple(map(named, verdict.sporks or ()))
     if len(set(sporks)) < len(sporks):
         raise HubError("A player is named for two sporks; name each holder once.", "spork_count")
-    scores_sporks = game.mode == "regal" and premature is None and not verdict.void
-    if scores_sporks and len(sporks) != game.sporks:
-        plural = "s" * (game.sporks != 1)
+    if premature is None and not verdict.void and len(sporks) != game.sporks:
         raise HubError(
-            f"This round has {game.sporks} spork{plural}, not {len(sporks)}; "
+            f"This round has {counted(game.sporks, 'spork')}, not {len(sporks)}; "
             "name one holder for each.",
             "spork_count",
         )
@@ -57,20 +56,12 @@ def ruling(game: Game, verdict: Verdict) -> Ruling:
 def _check_shape(game: Game, verdict: Verdict) -> None:
     fields = ("spoonless", "premature", "four", "trophy")
     given = {field for field in fields if getattr(verdict, field) is not None}
-    given |= {"sporks"} if verdict.sporks else set()
-    cards = given & {"trophy", "sporks"}
+    if verdict.sporks:
+        given.add("sporks")
     if verdict.void:
-        problem = "A void round names nobody; drop the names or the void." if given else ""
-    elif game.mode != "regal" and cards:
-        problem = "Only Regal has a trophy and sporks; name who was spoonless or premature."
-    elif game.mode != "regal" and not given - {"four"}:
-        problem = "The ruling charges nobody; name who was spoonless or premature, or void it."
-    elif game.mode == "regal" and "spoonless" in given:
-        problem = "Nobody is spoonless in Regal; name the trophy holder and the sporks."
-    elif cards and "premature" in given:
-        problem = "A premature grab in Regal is a redeal; drop the trophy and the sporks."
+        problem = "A void round names nobody; drop the names or the void." if given else None
     else:
-        problem = ""
+        problem = game.mode.misfit(given)
     if problem:
         raise HubError(problem, "bad_ruling")
 
@@ -123,7 +114,7 @@ def join(game: Game, typed: str, seat: int | None) -> entries.Joined:
 
 def leave(game: Game, who: Who) -> entries.Left:
     player = find(running(game).players, who)
-    if game.mode == "regal":
+    if not game.mode.needs.knockout:
         house.check_count(game.mode, len(game.players) - 1, Conflict)
     return entries.Left(player.id)
 
@@ -146,8 +137,9 @@ def dealer(game: Game, who: Who) -> entries.DealerChosen:
 
 
 def wrap_up(game: Game) -> entries.WrappedUp:
-    if running(game).mode == "regal":
-        raise Conflict('Regal has no sudden death; use "Finish now".', "rule_does_not_fit")
+    if not running(game).mode.needs.knockout:
+        name = game.mode.id.title()
+        raise Conflict(f'{name} has no sudden death; use "Finish now".', "rule_does_not_fit")
     if game.sudden_death:
         raise Conflict('Sudden death is on already; play on or "Finish now".', "sudden_death_on")
     return entries.WrappedUp()

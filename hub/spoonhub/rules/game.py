@@ -1,15 +1,23 @@
 """A game as it stands."""
 
-from msgspec import Struct
+from typing import TYPE_CHECKING, Any
 
-from spoonhub.data.entries import Mode, Rules, Ruling
+from msgspec import Struct
+from msgspec.structs import replace
+
+from spoonhub.data.entries import Rules, Ruling
 from spoonhub.data.errors import HubError
-from spoonhub.rules import names, regal
+from spoonhub.rules import names
+
+if TYPE_CHECKING:
+    from spoonhub.rules.mode import Mode
 
 Who = int | str  # a player's id or name
 
 
 class Player(Struct, frozen=True):
+    """One person in a game, with their score."""
+
     id: int
     name: str
     letters: int = 0
@@ -25,6 +33,8 @@ class Player(Struct, frozen=True):
 
 
 class Round(Struct, frozen=True):
+    """A line of the score sheet: a ruling, and the players before and after it."""
+
     id: int
     number: int
     dealer: int
@@ -36,7 +46,9 @@ class Round(Struct, frozen=True):
 
 
 class Game(Struct, frozen=True):
-    mode: Mode
+    """What replaying a game's log comes to. It is never saved."""
+
+    mode: "Mode"
     rules: Rules
     players: tuple[Player, ...]  # in seat order
     dealer: int
@@ -60,21 +72,19 @@ class Game(Struct, frozen=True):
 
     @property
     def sudden_death(self) -> bool:
-        return (
-            self.mode == "classic"
-            or self.wrapped_up
-            or (self.rules.sudden_death and self.someone_out)
-        )
+        return self.mode.sudden_death(self)
+
+    @property
+    def word(self) -> list[str]:
+        return self.mode.word(self.rules)
 
     @property
     def sporks(self) -> int:
-        if self.mode != "regal":
-            return 0
-        return regal.CHART[len(self.players)].sporks + self.rules.sporks_galore
+        return self.mode.sporks(self)
 
     @property
     def spoons(self) -> int:
-        return len(self.players) - self.sporks if self.mode == "regal" else len(self.still_in) - 1
+        return self.mode.spoons(self)
 
     @property
     def pieces(self) -> int:
@@ -88,14 +98,27 @@ class Game(Struct, frozen=True):
         return 1 + sum(_standing(other) > _standing(player) for other in self.players)
 
     def letters(self, player: Player) -> str:
-        return "".join(names.spell(self.rules.word)[: player.letters])
+        return "".join(self.word[: player.letters])
 
-    def next_penalty_is_last(self, player: Player) -> bool:
-        """Whether it would put them out, but for any extra life."""
-        return self.sudden_death or player.letters + 1 >= len(names.spell(self.rules.word))
+    def player(self, player_id: int) -> Player:
+        return next(each for each in self.players + self.departed if each.id == player_id)
 
     def name(self, player_id: int) -> str:
-        return next(each.name for each in self.players + self.departed if each.id == player_id)
+        return self.player(player_id).name
+
+    def with_player(self, player_id: int, **changes: Any) -> "Game":
+        def changed(players: tuple[Player, ...]) -> tuple[Player, ...]:
+            return tuple(replace(p, **changes) if p.id == player_id else p for p in players)
+
+        return replace(self, players=changed(self.players), departed=changed(self.departed))
+
+    def first_in(self, start: int, skip: int = 0) -> int:
+        """The first player still in, going left from `skip` seats past the player `start`."""
+        seat = [player.id for player in self.players].index(start) + skip
+        return next(each.id for each in self.players[seat:] + self.players if not each.out)
+
+    def next_round(self) -> "Game":
+        return replace(self, played=self.played + 1, dealer=self.first_in(self.dealer, skip=1))
 
 
 def _standing(player: Player) -> tuple[bool, int, int]:

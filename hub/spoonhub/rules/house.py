@@ -1,55 +1,36 @@
 """House rules: which fit which game, and what a new game starts from."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, get_args
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, defstruct, structs
 
 from spoonhub.data.decoding import decode
-from spoonhub.data.entries import Mode, RefereeName, Rules, Started
+from spoonhub.data.entries import RefereeName, Rules, Started
 from spoonhub.data.errors import HubError, likely
-from spoonhub.rules import names, regal
+from spoonhub.rules import modes, names
 from spoonhub.rules.game import Game, Player, Who, find
+from spoonhub.rules.mode import HouseRule, Mode
 
-PLAYERS: dict[Mode, range] = {
-    "letters": range(2, 21),
-    "classic": range(2, 21),
-    "regal": range(min(regal.CHART), max(regal.CHART) + 1),
-}
-REFEREES = ("relaxed", "strict", "declared")
-_EVERY_GAME = ("referee", "earliest_grab_ms")
-_FITS: dict[Mode, tuple[str, ...]] = {
-    "letters": ("word", "sudden_death", "extra_lives", "first_out_ends", *_EVERY_GAME),
-    "classic": ("extra_lives", *_EVERY_GAME),
-    "regal": ("rounds", "premature_penalty", "sporks_galore", "fun_runs", *_EVERY_GAME),
-}
-
-
-class _Asked(Struct):
-    word: str = "SPOON"
-    sudden_death: bool = False
-    extra_lives: dict[str, Annotated[int, Meta(ge=0, le=99)]] = {}
-    first_out_ends: bool = False
-    rounds: Annotated[int, Meta(ge=1, le=200)] | None = None
-    premature_penalty: Annotated[int, Meta(ge=0, le=99)] = 0
-    sporks_galore: bool = False
-    fun_runs: bool = False
-    referee: str = "relaxed"
-    earliest_grab_ms: Annotated[int, Meta(ge=0, le=60_000)] | None = None
+REFEREES = get_args(RefereeName)
+_EVERY_GAME = (
+    HouseRule("referee", str, "relaxed"),
+    HouseRule("earliest_grab_ms", Annotated[int, Meta(ge=0, le=60_000)] | None, None),
+)
 
 
 def check_count(mode: Mode, count: int, error: type[HubError] = HubError) -> None:
-    if count not in (allowed := PLAYERS[mode]):
+    if count not in mode.players:
         raise error(
-            f"{mode.title()} needs {allowed[0]} to {allowed[-1]} players, not {count}; "
-            "change the players or the game.",
+            f"{mode.id.title()} needs {mode.players[0]} to {mode.players[-1]} players, "
+            f"not {count}; change the players or the game.",
             "player_count",
         )
 
 
 def start(
     typed_names: Sequence[str],
-    mode: str,
+    mode_name: str,
     dealer: Who | None,
     rules: Mapping[str, Any],
     *,
@@ -57,16 +38,16 @@ def start(
     earliest_grab_ms: int,
     simulated: bool,
 ) -> Started:
-    if mode not in PLAYERS:
-        raise HubError(f'There is no game "{mode[:40]}"; {likely(mode, PLAYERS)}', "unknown_mode")
+    """The first entry of a new game, with every rule settled and the dealer chosen."""
+    mode = modes.find(mode_name)
     check_count(mode, len(typed_names))
     players: tuple[Player, ...] = ()
     for number, typed in enumerate(typed_names, 1):
         players += (Player(number, names.checked_name(typed, (each.name for each in players))),)
     if dealer is None:
-        dealer = (draw(players) if mode == "regal" else players[0]).id
+        dealer = (draw(players) if mode.draws_dealer else players[0]).id
     return Started(
-        mode,
+        mode.id,
         _resolve(mode, rules, players, earliest_grab_ms),
         tuple((player.id, player.name) for player in players),
         find(players, dealer).id,
@@ -77,28 +58,29 @@ def start(
 def _resolve(
     mode: Mode, rules: Mapping[str, Any], players: tuple[Player, ...], earliest_grab_ms: int
 ) -> Rules:
-    asked = decode(dict(rules), _Asked, "House rules")
-    for rule, default in structs.asdict(_Asked()).items():
-        if rule not in _FITS[mode] and getattr(asked, rule) != default:
+    of_modes = [rule for each in modes.MODES.values() for rule in each.house_rules]
+    known = {rule.name: rule for rule in (*of_modes, *_EVERY_GAME)}
+    form = defstruct("Asked", [(rule.name, rule.accepts, rule.usual) for rule in known.values()])
+    asked = structs.asdict(decode(dict(rules), form, "House rules"))
+    for name, rule in known.items():
+        if rule not in mode.house_rules + _EVERY_GAME and asked[name] != rule.usual:
             raise HubError(
-                f'The house rule "{rule}" has no meaning in the {mode} game; leave it out.',
+                f'The house rule "{name}" has no meaning in the {mode.id} game; leave it out.',
                 "rule_does_not_fit",
             )
-    if asked.referee not in REFEREES:
-        fix = likely(asked.referee, REFEREES)
-        raise HubError(f'There is no referee "{asked.referee[:40]}"; {fix}', "unknown_referee")
-    return Rules(
-        names.checked_word(asked.word),
-        asked.sudden_death,
-        {_owner(players, who): lives for who, lives in asked.extra_lives.items()},
-        asked.first_out_ends,
-        asked.rounds or (regal.CHART[len(players)].rounds if mode == "regal" else None),
-        asked.premature_penalty,
-        asked.sporks_galore,
-        asked.fun_runs,
-        cast(RefereeName, asked.referee),
-        earliest_grab_ms if asked.earliest_grab_ms is None else asked.earliest_grab_ms,
-    )
+    check_referee(asked["referee"])
+    asked["word"] = names.checked_word(asked["word"])
+    asked["extra_lives"] = {_owner(players, who): n for who, n in asked["extra_lives"].items()}
+    asked["rounds"] = asked["rounds"] or mode.usual_rounds(len(players))
+    if asked["earliest_grab_ms"] is None:
+        asked["earliest_grab_ms"] = earliest_grab_ms
+    return Rules(**asked)
+
+
+def check_referee(name: str) -> None:
+    if name not in REFEREES:
+        fix = likely(name, REFEREES)
+        raise HubError(f'There is no referee "{name[:40]}"; {fix}', "unknown_referee")
 
 
 def _owner(players: tuple[Player, ...], who: str) -> int:
@@ -113,4 +95,4 @@ def as_asked(game: Game) -> dict[str, Any]:
     rules = structs.asdict(game.rules)
     lives = game.rules.extra_lives
     rules["extra_lives"] = {each.name: lives[each.id] for each in game.players if each.id in lives}
-    return {rule: rules[rule] for rule in _FITS[game.mode]}
+    return {rule.name: rules[rule.name] for rule in game.mode.house_rules + _EVERY_GAME}

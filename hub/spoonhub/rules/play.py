@@ -7,8 +7,8 @@ for nothing. `rules.checks` is where a new move is refused.
 from msgspec.structs import replace
 
 from spoonhub.data import entries
-from spoonhub.data.entries import Move, Ruling, Started
-from spoonhub.rules import regal
+from spoonhub.data.entries import Move, Started
+from spoonhub.rules import modes
 from spoonhub.rules.game import Game, Player, Round
 
 
@@ -16,7 +16,9 @@ def begin(started: Started) -> Game:
     lives = started.rules.extra_lives
     players = tuple(Player(each, name, lives=lives.get(each, 0)) for each, name in started.players)
     chairs = tuple(player.id for player in players)
-    return Game(started.mode, started.rules, players, started.dealer, started.simulated, chairs)
+    mode, rules = modes.find(started.mode), started.rules
+    rules = replace(rules, rounds=rules.rounds or mode.usual_rounds(len(players)))
+    return Game(mode, rules, players, started.dealer, started.simulated, chairs)
 
 
 def apply(game: Game, entry_id: int, move: Move) -> Game:
@@ -24,9 +26,7 @@ def apply(game: Game, entry_id: int, move: Move) -> Game:
         case entries.Ruled():
             return _ruled(game, entry_id, move)
         case entries.Renamed():
-            return replace(
-                game, players=_renamed(game.players, move), departed=_renamed(game.departed, move)
-            )
+            return game.with_player(move.player, name=move.name)
         case entries.Joined():
             return _joined(game, move)
         case _ if game.over:
@@ -38,7 +38,7 @@ def apply(game: Game, entry_id: int, move: Move) -> Game:
             players = tuple(sorted(game.players, key=lambda player: seats[player.id]))
             return replace(game, players=players, chairs=tuple(player.id for player in players))
         case entries.DealerChosen():
-            return replace(game, dealer=_first_in(game, move.player, skip=0))
+            return replace(game, dealer=game.first_in(move.player))
         case entries.WrappedUp():
             return replace(game, wrapped_up=True)
         case entries.Finished():
@@ -46,10 +46,13 @@ def apply(game: Game, entry_id: int, move: Move) -> Game:
 
 
 def _ruled(game: Game, entry_id: int, move: entries.Ruled) -> Game:
-    applied = None if game.over else _applicable(game, move.ruling)
-    after = game
+    applied, after = None, game
+    if not game.over:
+        applied = move.ruling if move.ruling.void else game.mode.applicable(game, move.ruling)
     if applied and not applied.void:
-        after = (_score_regal if game.mode == "regal" else _score_penalties)(game, applied)
+        after = game.mode.score(game, applied)
+        if (grabber := applied.premature) is not None:
+            after = after.with_player(grabber, premature=game.player(grabber).premature + 1)
     line = Round(
         entry_id,
         game.played + 1,
@@ -61,81 +64,6 @@ def _ruled(game: Game, entry_id: int, move: entries.Ruled) -> Game:
         after.players,
     )
     return replace(after, history=(*game.history, line))
-
-
-def _applicable(game: Game, ruling: Ruling) -> Ruling | None:
-    if ruling.void or game.mode == "regal":
-        return ruling
-    still_in = {player.id for player in game.still_in}
-    spoonless, premature, four = (
-        who if who in still_in else None
-        for who in (ruling.spoonless, ruling.premature, ruling.four)
-    )
-    if spoonless is None and premature is None:
-        return None
-    return Ruling(spoonless, premature, four)
-
-
-def _score_penalties(game: Game, ruling: Ruling) -> Game:
-    def charged(*who: int | None) -> tuple[Player, ...]:
-        return tuple(_penalised(game, each) if each.id in who else each for each in game.players)
-
-    players = charged(ruling.spoonless, ruling.premature)
-    if all(player.out for player in players):
-        players = charged(ruling.premature)
-    players = tuple(
-        replace(each, premature=each.premature + (each.id == ruling.premature)) for each in players
-    )
-    after = replace(game, players=players, played=game.played + 1)
-    eliminated = len(after.still_in) < len(game.still_in)
-    return replace(
-        after,
-        dealer=_first_in(after, game.dealer, skip=1),
-        someone_out=game.someone_out or eliminated,
-        over=len(after.still_in) == 1 or (eliminated and game.rules.first_out_ends),
-    )
-
-
-def _penalised(game: Game, player: Player) -> Player:
-    if not game.next_penalty_is_last(player):
-        return replace(player, letters=player.letters + 1)
-    if player.lives:
-        return replace(player, lives=player.lives - 1)
-    return replace(player, letters=player.letters + (not game.sudden_death), out_in=game.round)
-
-
-def _score_regal(game: Game, ruling: Ruling) -> Game:
-    def scored(player: Player) -> Player:
-        if ruling.premature is not None:
-            grabbed = player.id == ruling.premature
-            points = -game.rules.premature_penalty * grabbed
-            return replace(
-                player, points=player.points + points, premature=player.premature + grabbed
-            )
-        trophy = player.id == ruling.trophy
-        points = regal.SPORK_POINTS if player.id in ruling.sporks else regal.SPOON_POINTS
-        points += regal.TROPHY_POINTS * trophy
-        return replace(player, points=player.points + points, trophies=player.trophies + trophy)
-
-    after = replace(game, players=tuple(map(scored, game.players)))
-    if ruling.premature is not None:
-        return after
-    return replace(
-        after,
-        played=game.played + 1,
-        dealer=_first_in(game, game.dealer, skip=1),
-        over=game.played + 1 == game.rules.rounds,
-    )
-
-
-def _first_in(game: Game, start: int, skip: int) -> int:
-    """The first player still in, going left from `skip` seats past the player `start`."""
-    seat = [player.id for player in game.players].index(start) + skip
-    return next(each.id for each in game.players[seat:] + game.players if not each.out)
-
-
-def _renamed(players: tuple[Player, ...], move: entries.Renamed) -> tuple[Player, ...]:
-    return tuple(replace(p, name=move.name) if p.id == move.player else p for p in players)
 
 
 def _joined(game: Game, move: entries.Joined) -> Game:
@@ -174,7 +102,7 @@ def _chairs_with(game: Game, move: entries.Joined) -> tuple[int, ...]:
 def _left(game: Game, leaver: int) -> Game:
     after = replace(
         game,
-        dealer=_first_in(game, game.dealer, skip=game.dealer == leaver),
+        dealer=game.first_in(game.dealer, skip=1 if game.dealer == leaver else 0),
         players=tuple(each for each in game.players if each.id != leaver),
         departed=game.departed + tuple(each for each in game.players if each.id == leaver),
     )

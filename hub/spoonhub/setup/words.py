@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from spoonhub.data.layout import GO, Wire
+from spoonhub.data.phrases import listed
 from spoonhub.sensors.real import SENSORS
 from spoonhub.setup.inputs import Input, input_of
-from spoonhub.table.words import listed
 
 NOT_EMPTY = "The pad was not empty at the start. Take everything off it, and keep your hands away."
 MOST_LISTED = 4

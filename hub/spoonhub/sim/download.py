@@ -79,7 +79,7 @@ class _File:
         head: Keys = {
             "title": title,
             "players": [player.name for player in game.players],
-            "mode": game.mode,
+            "mode": game.mode.id,
             "dealer": game.name(game.dealer),
         }
         if game.rules.referee == "declared" and len(layout.seats) < most_players:
@@ -179,7 +179,7 @@ def _change(game: Game, entry: entries.Change | entries.Undone) -> Keys:
 
 def _standings(game: Game) -> Keys:
     facts = expectations.of_game(game)
-    scores = {"letters": ("letters", "out"), "classic": ("out",), "regal": ("points",)}[game.mode]
+    scores = game.mode.needs.scores
     return {key: facts[key] for key in (*scores, "winners" if game.over else "dealer")}
 
 

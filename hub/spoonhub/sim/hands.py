@@ -147,10 +147,7 @@ def plan(
             table.moves.append(Move(seen_ms, "press", buttons[holder]))
         grab_ms = seen_ms + rng.choice([1, 100, 600, 600]) * rng.random()
         losers = table.scramble(holder, grab_ms, rng.randrange(len(table.lying)), fair=True)
-        if game.mode == "regal":
-            ruling |= {"four": holder, "trophy": holder, "sporks": losers}
-        else:
-            ruling |= {"spoonless": losers[0], "four": holder}
+        ruling |= game.mode.fair_ruling(holder, losers)
     for _ in range(rng.choice([0, 0, 1, 2]) if table.pads else 0):
         table.bump()
     return Truth(
@@ -173,7 +170,7 @@ def _early_grab(
         "too_soon": (0, min(earliest_ms, four_ms)),
         "bluff": (earliest_ms, four_ms),
     }
-    if game.mode != "regal" and game.spoons > 1:  # taking the only spoon ends the round
+    if not game.mode.needs.swaps and game.spoons > 1:  # taking the only spoon ends the round
         windows["put_back"] = (earliest_ms, four_ms - put_back_ms)
     kind = rng.choice(list(windows))
     opens_ms, closes_ms = windows[kind][0] + MARGIN_MS, windows[kind][1] - MARGIN_MS

@@ -49,8 +49,9 @@ def standings(game: Game) -> str:
     def standing(name: str, score: object, out: bool) -> str:
         return " ".join(filter(None, [name, str(score), "(out)" if out else ""]))
 
+    points = "points" in game.mode.needs.scores
     scores = ", ".join(
-        standing(each.name, each.points if game.mode == "regal" else game.letters(each), each.out)
+        standing(each.name, each.points if points else game.letters(each), each.out)
         for each in game.players
     )
     return f"Standings: {scores}." + (f" {words.who_won(game)}" if game.over else "")

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
+from spoonhub.data.phrases import counted
 from spoonhub.referee.outcomes import Status
 from spoonhub.rules.game import Game
-from spoonhub.table.words import counted
 
 
 class Notice(Struct, frozen=True, omit_defaults=True):
@@ -39,7 +39,7 @@ def of_pads(
         notices.append(
             Notice(
                 "few_pads",
-                f"{game.mode.title()} for {len(game.still_in)} needs {counted(needed, 'pad')}; "
+                f"{game.mode.id.title()} for {len(game.still_in)} needs {counted(needed, 'pad')}; "
                 f"you have {status.working}. Play on, and score each round when it is over.",
             )
         )

@@ -40,7 +40,7 @@ def setup(game: Game, layout: Layout) -> Setup | None:
         game.pieces,
         referee,
         game.rules.earliest_grab_ms,
-        game.mode == "regal",
+        game.mode.needs.swaps,
         seats,
         game.sporks or 1,
     )
@@ -63,8 +63,7 @@ def claimed(
     seated = seating(game, layout)
     losers = [seated[button].id for button in buttons]
     first = scramble.four if four(game, scramble) else None
-    if game.mode != "regal":
-        return Verdict(spoonless=losers[0], four=first)
-    if first is None and (scramble.presses or game.rules.referee == "declared"):
+    unsure = first is None and (scramble.presses or game.rules.referee == "declared")
+    if unsure and "trophy" in game.mode.needs.roles:
         return None  # the trophy was too close to call, or a press went unheard
-    return Verdict(trophy=first, four=first, sporks=losers)
+    return Verdict(**game.mode.fair_ruling(first, losers))

@@ -108,7 +108,7 @@ class Sheet(Struct, frozen=True):
             for player in game.players + game.departed
         )
         return Summary(
-            game.mode,
+            game.mode.id,
             house.as_asked(game),
             game.played,
             game.over,

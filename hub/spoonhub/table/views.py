@@ -5,10 +5,11 @@ from typing import Any, Literal
 
 from msgspec import Struct, structs, to_builtins
 
-from spoonhub.data.entries import Mode, Ruling
+from spoonhub.data.entries import Ruling
 from spoonhub.data.scrambles import Finding, Scramble
-from spoonhub.rules import house, names, regal
+from spoonhub.rules import house
 from spoonhub.rules.game import Game, Player, Round
+from spoonhub.rules.mode import Needs
 from spoonhub.rules.replay import standing_changes
 from spoonhub.table import seats, words
 from spoonhub.table.sheet import Sheet, scramble_ms, sneak_ms
@@ -90,7 +91,9 @@ class GameView(Struct, frozen=True):
     """A game as it stands."""
 
     id: int
-    mode: Mode
+    mode: str
+    title: str
+    needs: Needs
     round: int
     dealer: str
     spoons: int
@@ -110,12 +113,14 @@ class GameView(Struct, frozen=True):
 
 
 def of_game(sheet: Sheet, seated: dict[str, Player]) -> GameView:
-    game = sheet.game
+    game, rules = sheet.game, house.as_asked(sheet.game)
     buttons = {player.id: button for button, player in seated.items()}
     changes = standing_changes(sheet.saved.log)
     return GameView(
         id=sheet.saved.id,
-        mode=game.mode,
+        mode=game.mode.id,
+        title=game.mode.title(rules),
+        needs=game.mode.needs,
         round=game.round,
         dealer=game.name(game.dealer),
         spoons=game.spoons,
@@ -124,10 +129,10 @@ def of_game(sheet: Sheet, seated: dict[str, Player]) -> GameView:
         winners=[player.name for player in game.winners],
         players=[_player(game, each, buttons.get(each.id)) for each in game.players],
         departed=[{"id": each.id, "name": each.name} for each in game.departed],
-        rules=house.as_asked(game),
-        word=names.spell(game.rules.word) if game.mode == "letters" else [],
+        rules=rules,
+        word=game.word,
         sudden_death=game.sudden_death,
-        unofficial=game.mode == "regal" and len(game.players) > regal.LAST_OFFICIAL,
+        unofficial=game.mode.unofficial(game),
         simulated=sheet.simulated,
         undo=words.change(game, changes[-1][1]) if changes else None,
         last=of_round(sheet, game.history[-1]) if game.history else None,
@@ -141,11 +146,10 @@ def _standing(game: Game, player: Player) -> tuple[int, str, str, int, bool]:
 
 
 def _player(game: Game, player: Player, button: str | None) -> PlayerView:
-    can_go_out = game.mode != "regal" and not (player.out or player.lives or game.over)
     return PlayerView(
         *_standing(game, player),
         strikes=player.letters,
-        at_risk=can_go_out and game.next_penalty_is_last(player),
+        at_risk=game.mode.at_risk(game, player),
         lives=player.lives,
         trophies=player.trophies,
         premature=player.premature,

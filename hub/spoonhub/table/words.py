@@ -1,21 +1,11 @@
 """The hub's sentences about rounds, worded as what was sensed and so that a child can read them."""
 
-from collections.abc import Sequence
-
 from spoonhub.data import entries
+from spoonhub.data.phrases import counted, listed
 from spoonhub.data.scrambles import Finding, Scramble
 from spoonhub.referee.outcomes import Status
-from spoonhub.rules import names
 from spoonhub.rules.game import Game, Round
 from spoonhub.table.sheet import sneak_ms
-
-
-def listed(things: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(things[:-1])} {joint} {things[-1]}" if len(things) > 1 else "".join(things)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def duration(ms: float) -> str:
@@ -55,22 +45,7 @@ def story(game: Game, line: Round) -> str:
     if ruling.void:
         return "Void round: deal again."
     told = [] if ruling.premature is None else [f"{game.name(ruling.premature)} grabbed too early."]
-    if game.mode == "regal" and ruling.premature is not None:
-        told.append("Deal again.")
-    elif game.mode == "regal":
-        taker = "Nobody" if ruling.trophy is None else game.name(ruling.trophy)
-        holders = listed([game.name(each) for each in ruling.sporks])
-        have = "has the spork" if len(ruling.sporks) == 1 else "have the sporks"
-        told += [f"{taker} takes the trophy.", f"{holders} {have}."]
-    for before, after in zip(line.before, line.after, strict=True):
-        name = game.name(after.id)
-        if after.out and not before.out:
-            told.append(f"{name} is out.")
-        elif after.lives < before.lives:
-            told.append(f"{name} spends an extra life.")
-        elif after.letters > before.letters:
-            told.append(f"{name} has {'-'.join(names.spell(game.letters(after)))}.")
-    return " ".join(told)
+    return " ".join(told + game.mode.story(game, line, ruling))
 
 
 def change(game: Game, entry: entries.Change) -> str:

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from spoonhub.data.errors import Unavailable
 from spoonhub.journal.store import Journal
-from spoonhub.rules import house, presets
+from spoonhub.rules import modes, presets
 from spoonhub.table import export
 from spoonhub.table.sheet import Sheet
 from spoonhub.web.context import answer, hub
@@ -24,6 +24,7 @@ def games() -> Response:
     listed = hub().journal.games(GAMES_A_PAGE + 1, request.args.get("before", type=int))
     page = [
         {"id": game.id, "started_at": game.started_at, **structs.asdict(game.summary)}
+        | {"title": modes.find(game.summary.mode).title(game.summary.rules)}
         for game in listed[:GAMES_A_PAGE]
     ]
     return answer({"games": page, "more": len(listed) > GAMES_A_PAGE})
@@ -41,15 +42,7 @@ def fame() -> Response:
 
 @routes.get("/presets")
 def preset_list() -> Response:
-    players = request.args.get("players", 4, type=int)
-
-    def rounds(preset: presets.Preset) -> tuple[int, int] | None:
-        if players not in house.PLAYERS[preset.mode]:
-            return None
-        return presets.length(presets.example(preset, players))
-
-    listed = [structs.asdict(preset) | {"rounds": rounds(preset)} for preset in presets.PRESETS]
-    return answer({"presets": listed})
+    return answer(presets.on_offer(request.args.get("players", 4, type=int)))
 
 
 @routes.get("/export.csv")

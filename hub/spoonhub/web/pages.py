@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, abort, render_template, request
 
 from spoonhub.config import addresses
-from spoonhub.rules import regal
+from spoonhub.rules import modes
 from spoonhub.web.context import hub
 from spoonhub.web.guards import is_scorekeeper
 
@@ -41,7 +41,8 @@ def history() -> str:
 @routes.get("/rules")
 def rules() -> str:
     game = hub().table.state.game
-    return render_template("rules.html", paired=is_scorekeeper(), game=game, regal=regal)
+    mode = modes.find(game.mode if game else modes.USUAL)
+    return render_template("rules.html", paired=is_scorekeeper(), game=game, mode=mode)
 
 
 @routes.get("/watch.svg")

@@ -1,12 +1,12 @@
 import { h, icon } from "./dom.js";
-import { counted, named, signed } from "./words.js";
+import { counted, keepsPoints, named, signed } from "./words.js";
 
 /** A player's letters as tiles, or their points. */
 export function tally(game, player) {
-  if (game.mode === "regal") {
+  if (keepsPoints(game)) {
     return h("b.points", signed(player.points), h("span.unseen", " points"));
   }
-  if (game.mode === "classic") return h("span.still", !player.out && icon("spoon"));
+  if (!game.word.length) return h("span.still", !player.out && icon("spoon"));
   return h(
     "bdi.letters",
     {

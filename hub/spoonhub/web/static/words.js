@@ -23,12 +23,10 @@ export const signed = (number) => String(number).replace("-", "−");
 export const duration = (ms) =>
   ms >= 999.5 ? `${(ms / 1000).toFixed(1)} s` : `${ms.toFixed(0)} ms`;
 
-export function gameName({ mode, rules }) {
-  if (mode === "letters") return rules.word;
-  if (mode === "classic") return "Classic";
-  const twists = [rules.sporks_galore && "Sporks Galore", rules.fun_runs && "Fun Runs"];
-  return twists.filter(Boolean).join(", ") || "Regal";
-}
+export const keepsPoints = (game) => game.needs.scores.includes("points");
+
+/** Whether a ruling in this game may name someone as "spoonless", "trophy" and so on. */
+export const hasRole = (game, role) => game.needs.roles.includes(role);
 
 export function roundName(game) {
   if (game.over) return "Game over";
@@ -37,11 +35,11 @@ export function roundName(game) {
 
 export function aboutGame(game) {
   const notes = [
-    game.mode === "letters" && game.sudden_death && !game.over && "sudden death",
+    game.word.length > 0 && game.sudden_death && !game.over && "sudden death",
     game.unofficial && "unofficial chart",
     game.simulated && "simulated",
   ];
-  return [h("bdi", gameName(game)), notes.map((note) => note && ` · ${note}`)];
+  return [h("bdi", game.title), notes.map((note) => note && ` · ${note}`)];
 }
 
 /** A relaxed referee only asks; the others stop the round. */

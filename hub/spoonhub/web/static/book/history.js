@@ -3,7 +3,7 @@ import { byId, h, icon, patch } from "../dom.js";
 import { complain, control, desk, draw, send, watch } from "../keeper/desk.js";
 import { askFirst, closeAfter } from "../keeper/dialog.js";
 import { nameList } from "../winner.js";
-import { counted, duration, gameName, named } from "../words.js";
+import { counted, duration, named } from "../words.js";
 
 const COLUMNS = ["Player", "Wins", "Games", "Trophies", "Early grabs", "Longest sneak"];
 let book = null;
@@ -46,7 +46,7 @@ function entry(game) {
   return h(
     "li.card.stack",
     { "data-key": game.id },
-    h("h3", h("bdi", gameName(game)), " ", h("small.soft", facts.filter(Boolean).join(" · "))),
+    h("h3", h("bdi", game.title), " ", h("small.soft", facts.filter(Boolean).join(" · "))),
     h("p", h("b", game.over ? [icon("trophy"), names((each) => each.won), " won"] : unfinished)),
     h("p.soft", names(Boolean)),
     h(

@@ -6,7 +6,9 @@ import { closeAfter, openDialog } from "../keeper/dialog.js";
 import { choiceField, tickField } from "../keeper/fields.js";
 import { reportLink } from "../keeper/report.js";
 import { photoFinish } from "../photo.js";
-import { named, said } from "../words.js";
+import { hasRole, named, said } from "../words.js";
+
+const ROLES = ["spoonless", "premature", "four", "trophy"];
 
 function correction(game, round) {
   const { ruling, standings } = round;
@@ -14,19 +16,18 @@ function correction(game, round) {
   const idOf = (name) => players.find((each) => each.name === name)?.id;
   const choices = [["", "Nobody"], ...players.map((each) => [each.id, each.name])];
   const draft = { void: ruling.void };
-  for (const role of ["spoonless", "premature", "four", "trophy"]) draft[role] = idOf(ruling[role]);
+  for (const role of ROLES) draft[role] = idOf(ruling[role]);
   const sporks = Object.fromEntries((ruling.sporks ?? []).map((name) => [idOf(name), true]));
-  const regal = game.mode === "regal";
-  const who = (label, role) => choiceField(label, draft, role, choices);
+  // Where no ruling can add who had no spoon, an early grab is a redeal and names nobody else.
+  const redeal = () => draft.premature && !hasRole(game, "spoonless");
+  const who = (label, role) => hasRole(game, role) && choiceField(label, draft, role, choices);
 
   function corrected() {
     if (draft.void) return { void: true };
     const id = (role) => Number(draft[role]) || null;
-    const told = { premature: id("premature"), four: id("four") };
-    if (!regal) return { ...told, spoonless: id("spoonless") };
-    if (told.premature) return { premature: told.premature };
+    if (redeal()) return { premature: id("premature") };
     const holders = players.map((each) => each.id).filter((each) => sporks[each]);
-    return { ...told, trophy: id("trophy"), sporks: holders };
+    return { ...Object.fromEntries(ROLES.map((role) => [role, id(role)])), sporks: holders };
   }
 
   const save = () => closeAfter(send("PUT", `/api/rounds/${round.id}`, corrected()));
@@ -35,12 +36,12 @@ function correction(game, round) {
       "form.stack",
       tickField("Void: it counts for nothing", draft, "void"),
       !draft.void && [
-        !regal && who("No spoon", "spoonless"),
+        who("No spoon", "spoonless"),
         who("Grabbed too early", "premature"),
-        !(regal && draft.premature) && [
+        !redeal() && [
           who(game.rules.fun_runs ? "Had the straight" : "Had four", "four"),
-          regal && who("Took the trophy", "trophy"),
-          regal &&
+          who("Took the trophy", "trophy"),
+          hasRole(game, "sporks") &&
             h(
               "fieldset",
               h("legend", "Sporks"),

@@ -3,7 +3,7 @@ import { byId, h, icon, patch } from "../dom.js";
 import { complain, desk, draw, watch } from "../keeper/desk.js";
 import { reportLink } from "../keeper/report.js";
 import { winner } from "../winner.js";
-import { aboutGame, named, signed } from "../words.js";
+import { aboutGame, keepsPoints, named, signed } from "../words.js";
 import { pointsChart } from "./chart.js";
 import { openRound } from "./round.js";
 
@@ -18,7 +18,7 @@ function cell(round, player) {
   const { spoonless, premature, trophy, sporks = [] } = round.ruling;
   const badge = (drawing, text) => [icon(drawing), h("span.unseen", text)];
   const early = premature === player.name && h("small", "⚠ early");
-  if (game.mode === "regal") {
+  if (keepsPoints(game)) {
     return h(
       "td",
       h("b", signed(after.points)),
@@ -74,7 +74,7 @@ function sheet() {
   return [
     h("h1", "Score sheet ", h("small.soft", aboutGame(game))),
     game.over && winner(game),
-    game.mode === "regal" && pointsChart(game),
+    keepsPoints(game) && pointsChart(game),
     rounds(),
     reportLink("games", game.id),
   ];

@@ -13,7 +13,7 @@ const link = (label, href) => h("a.button", { href }, label);
 const post = (path) => () => closeAfter(send("POST", path));
 
 function finish() {
-  const best = desk.state.game.mode === "regal" ? "Most points" : "The best player still in";
+  const best = desk.state.game.needs.knockout ? "The best player still in" : "Most points";
   askFirst("Finish now?", `${best} wins, and a tie is shared.`, "Finish", post("/api/finish"));
 }
 
@@ -39,7 +39,7 @@ function menu() {
     game?.over === false && [
       item("Void round", "Deal again", () => closeAfter(rule({ void: true }))),
       item("Players", "Join, leave, seats", openPlayers),
-      game.mode !== "regal" &&
+      game.needs.knockout &&
         !game.sudden_death &&
         item("Wrap up", "Sudden death now", post("/api/wrap-up")),
       item("Finish now", "The leader wins", finish),

@@ -17,7 +17,7 @@ export function cancelNewGame() {
   draft = null;
 }
 
-const presetsFor = async (count) => (await api("GET", `/api/presets?players=${count}`)).presets;
+const onOffer = (count) => api("GET", `/api/presets?players=${count}`);
 
 /** Start from the last game's players and rules. */
 export async function setUpNewGame() {
@@ -25,18 +25,23 @@ export async function setUpNewGame() {
   opening = true;
   try {
     const { games } = await api("GET", "/api/games");
-    const { mode = "letters", rules = {}, players = [] } = desk.state.game ?? games[0] ?? {};
+    const { mode: lastMode, rules = {}, players = [] } = desk.state.game ?? games[0] ?? {};
     const seated = players.filter((each) => !each.left).map((each) => each.name);
-    const presets = await presetsFor(seated.length);
-    const charted = presets.find((preset) => preset.mode === "regal").rounds?.[0];
+    const { presets, modes } = await onOffer(seated.length);
+    const mode = lastMode ?? presets[0].mode;
+    const charted = presets.find((preset) => preset.mode === mode).rounds?.[0];
     const referee = rules.referee ?? "relaxed";
     draft = {
       players: seated,
       known: [...new Set(games.flatMap((game) => game.players.map((each) => each.name)))],
       presets,
+      modes,
       mode,
       // Rounds that came from the chart must follow it when the players change.
-      rules: ownRules(mode, { ...rules, rounds: rules.rounds === charted ? null : rules.rounds }),
+      rules: ownRules(modes[mode], {
+        ...rules,
+        rounds: rules.rounds === charted ? null : rules.rounds,
+      }),
       lives: Object.assign(Object.create(null), rules.extra_lives),
       referee,
       earliest_s: referee === "relaxed" ? "" : rules.earliest_grab_ms / 1000,
@@ -55,7 +60,7 @@ async function seat(players) {
   const mine = draft;
   mine.players = players;
   say("");
-  const presets = await presetsFor(players.length).catch(() => mine.presets);
+  const { presets } = await onOffer(players.length).catch(() => mine);
   if (mine.players === players) mine.presets = presets;
   draw();
 }
@@ -118,23 +123,24 @@ function whoPlays() {
 }
 
 function length({ rounds, mode }) {
-  if (!rounds) return `${mode === "regal" ? "3 to 12" : "2 to 20"} players`;
+  if (!rounds) return `${draft.modes[mode].players.join(" to ")} players`;
   const [fewest, most] = rounds;
   return fewest === most ? counted(most, "round") : `${fewest} to ${most} rounds`;
 }
 
 function whichGame() {
-  const isChosen = ({ mode, rules }) =>
-    mode === draft.mode && JSON.stringify(ownRules(mode, rules)) === JSON.stringify(draft.rules);
+  const rulesOf = (preset) => ownRules(draft.modes[preset.mode], preset.rules);
+  const isChosen = (preset) =>
+    preset.mode === draft.mode && JSON.stringify(rulesOf(preset)) === JSON.stringify(draft.rules);
   const choice = (preset) => {
     const onclick = () => {
-      Object.assign(draft, { mode: preset.mode, rules: ownRules(preset.mode, preset.rules) });
+      Object.assign(draft, { mode: preset.mode, rules: rulesOf(preset) });
       say("");
     };
     return h(
       "button.preset",
       { type: "button", "aria-pressed": isChosen(preset), onclick },
-      icon(preset.mode === "regal" ? "spork" : "spoon"),
+      icon(draft.modes[preset.mode].icon),
       h("span", preset.name, " ", h("small", length(preset))),
     );
   };

@@ -101,11 +101,11 @@ function sporkHolders(game, trophy, scramble) {
 }
 
 /** What the last round can still be told, while no other waits. */
-function afterthought({ last, mode, rules }) {
+function afterthought({ last, needs, rules }) {
   if (last?.counts !== "fully" || last.ruling.void) return null;
   const { premature, spoonless, four } = last.ruling;
   if (premature) {
-    const more = mode !== "regal" && !spoonless;
+    const more = needs.roles.includes("spoonless") && !spoonless;
     return more && { label: "Add who had no spoon", action: () => step({ step: "spoonless" }) };
   }
   const label = `Who had ${rules.fun_runs ? "the straight" : "four"}?`;
@@ -140,7 +140,7 @@ export function question() {
     dismiss ?? afterthought(game),
   ];
   const declarer = game.players.find((each) => each.name === scramble?.four && !each.out)?.name;
-  if (game.mode !== "regal") {
+  if (game.needs.roles.includes("spoonless")) {
     const answer = (player, group) => rule({ spoonless: player.id, four: declarer }, group);
     return { text: "Who has no spoon?", answer, actions };
   }

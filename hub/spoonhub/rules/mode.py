@@ -1,0 +1,100 @@
+"""What the hub asks of a game mode. The modes themselves are in `rules.modes`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from spoonhub.data.entries import Rules, Ruling
+from spoonhub.rules.game import Game, Player, Round, Who
+
+
+class Needs(Struct, frozen=True):
+    """What a mode needs of the pages and the referee. The state shows it as it is."""
+
+    roles: tuple[str, ...]  # the fields of a ruling that may name a player
+    scores: tuple[Literal["letters", "points", "out"], ...]  # what the standings show
+    knockout: bool  # players go out, and the last one in wins
+    swaps: bool  # a piece may be put back for another
+
+
+class HouseRule(Struct, frozen=True):
+    """A field of `Rules` that players may set. Its form field follows the type of `usual`."""
+
+    name: str
+    accepts: Any  # a type, for msgspec
+    usual: Any
+    label: str = ""
+    hint: str = ""
+
+
+class Preset(Struct, frozen=True):
+    """A ready-made set of house rules."""
+
+    id: str
+    name: str
+    about: str
+    rules: dict[str, Any] = {}
+
+
+class Mode(ABC):
+    """One way to play and score Spoons. It holds no state: each method is given the game."""
+
+    id: str  # saved with every game, so it never changes
+    players: range
+    needs: Needs
+    house_rules: tuple[HouseRule, ...]
+    presets: tuple[Preset, ...]
+    draws_dealer = False
+    icon = "spoon"
+
+    @abstractmethod
+    def spoons(self, game: Game) -> int:
+        """How many the next round is played with."""
+
+    @abstractmethod
+    def misfit(self, roles: set[str]) -> str | None:
+        """What is wrong with a ruling that fills these roles, and the fix."""
+
+    @abstractmethod
+    def fair_ruling(self, four: Who | None, losers: Sequence[Who]) -> dict[str, Any]:
+        """The ruling on a round with no foul, for seat buttons and bots to give."""
+
+    @abstractmethod
+    def score(self, game: Game, ruling: Ruling) -> Game:
+        """The game after a round that counts."""
+
+    @abstractmethod
+    def story(self, game: Game, line: Round, ruling: Ruling) -> list[str]:
+        """What that round did to the standings, in sentences."""
+
+    @abstractmethod
+    def length(self, game: Game) -> tuple[int, int]:
+        """The fewest and most rounds that a new game can take."""
+
+    def title(self, rules: Mapping[str, Any]) -> str:
+        return self.id.title()
+
+    def word(self, rules: Rules) -> list[str]:
+        return []
+
+    def usual_rounds(self, players: int) -> int | None:
+        return None
+
+    def sporks(self, game: Game) -> int:
+        return 0
+
+    def unofficial(self, game: Game) -> bool:
+        return False
+
+    def sudden_death(self, game: Game) -> bool:
+        return False
+
+    def at_risk(self, game: Game, player: Player) -> bool:
+        """Whether the next round could put them out."""
+        return False
+
+    def applicable(self, game: Game, ruling: Ruling) -> Ruling | None:
+        """The part of a ruling that still counts, after corrections to earlier rounds."""
+        return ruling
