@@ -48,7 +48,7 @@ def first_load(browser, hub):
 
     def size(path):
         with hub.open("GET", path, headers={"Host": base.removeprefix("http://")}) as response:
-            body = response.readline() if path == "/api/events" else response.read()
+            body = response.readline() if "/api/events" in path else response.read()
             return len(response.headers.as_bytes()) + len(body)
 
     return {path: size(path) for path in {url.removeprefix(base) for url in asked}}

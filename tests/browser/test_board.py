@@ -61,7 +61,7 @@ def test_calls_are_silent_until_tapped_on_and_always_shown_too(sim_hub, open_pag
     tap(page, "Turn sound on")
     sim_hub.post("/api/rounds", spoonless="Dad")
     shows(page, "Dad has S-P.")
-    assert page.evaluate("heard.at(-1)") == "Dad has S-P."
+    heard(page, "Dad has S-P.")
 
     # That tap also started what keeps a screen awake where there is no wake lock.
     assert page.evaluate("[isSecureContext, 'wakeLock' in navigator]") == [False, False]
@@ -72,6 +72,27 @@ def test_calls_are_silent_until_tapped_on_and_always_shown_too(sim_hub, open_pag
     sim_hub.post("/api/rounds", spoonless="Bo")
     shows(page, "Bo has S.")
     assert page.evaluate("heard.at(-1)") == "Dad has S-P."
+
+
+def heard(page, words):
+    page.wait_for_function("(words) => heard.at(-1) === words", arg=words)
+
+
+def test_a_round_is_called_once_from_going_live_to_the_winner(sim_hub, open_page):
+    sim_hub.post("/api/games", players=["Ann", "Bo"], mode="classic")
+    page = open_page(sim_hub, "/", scripts=[LISTEN])
+    shows(page, "Round 1")
+    tap(page, "Turn sound on")
+    scramble(sim_hub, [1])
+    sim_hub.post("/api/rounds", spoonless="Bo")
+    heard(page, "Ann wins!")
+    assert page.evaluate("heard") == [
+        *(660, "Sound is on."),
+        *(523, 784),
+        *(784, 659, 523, "Spoon 1 went first. Show your four!"),
+        *(392, 330, "Bo is out."),
+        *(523, 659, 784, 1047, 784, 1047, "Ann wins!"),
+    ]
 
 
 def test_motion_is_only_for_those_who_want_it(sim_hub, open_page):
@@ -86,6 +107,6 @@ def test_motion_is_only_for_those_who_want_it(sim_hub, open_page):
 def test_the_first_load_is_small_and_all_from_the_hub(sim_hub, browser):
     sim_hub.post("/api/games", players=CROWD[:12])
     sizes = first_load(browser, sim_hub)
-    assert {"/", "/static/board.js", "/watch.svg", "/api/events"} <= sizes.keys()
+    assert {"/", "/static/board.js", "/watch.svg", "/api/events?named=1"} <= sizes.keys()
     assert all(path.startswith("/") for path in sizes)
     assert sum(sizes.values()) <= MOST_BYTES

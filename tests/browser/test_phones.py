@@ -154,5 +154,5 @@ def test_a_watcher_past_the_stream_cap_polls_and_tries_again(sim_hub, open_page,
     sim_hub.post("/api/rounds", spoonless="Bo")
     shows(page, "Bo has S.")
     expect(page.locator("#stale")).to_be_hidden()
-    with page.expect_response(lambda each: each.url.endswith("/api/events") and each.ok):
+    with page.expect_response(lambda each: "/api/events" in each.url and each.ok):
         monkeypatch.setattr(stream, "WATCHER_STREAMS", 1)

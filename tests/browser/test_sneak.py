@@ -39,7 +39,7 @@ def evening(folder, open_page, sneak):
 
         hub.post("/api/stop")
         shows(board, "Spoon 2 went first." if sneak else "No spoon was taken.")
-        assert board.evaluate("heard") != seen[0][1]
+        board.wait_for_function("(count) => heard.length > count", arg=len(seen[0][1]))
         for page in (board, keeper):
             page.goto("about:blank")
         return seen

@@ -1,10 +1,13 @@
-"""Hands the table's latest state to any number of waiting readers."""
+"""Hands the table's latest state, and its recent events, to any number of waiting readers."""
 
 import threading
+from collections import deque
 
 import msgspec
 
-from spoonhub.table.events import Changed, Event
+from spoonhub.table.events import Changed, Event, Happened
+
+EVENTS_KEPT = 100  # a reader that falls further behind misses the oldest
 
 
 class Publisher:
@@ -12,21 +15,29 @@ class Publisher:
 
     def __init__(self) -> None:
         self.latest = b""  # JSON; readers need no lock
+        self.count = 0  # of all the named events so far
         self.closed = False
+        self._recent: deque[tuple[int, Happened]] = deque(maxlen=EVENTS_KEPT)
         self._changed = threading.Condition()
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, Changed):
-            with self._changed:
-                self.latest = msgspec.json.encode(event.state)
-                self._changed.notify_all()
-
-    def wait(self, seen: bytes, timeout_s: float) -> bytes:
-        """The latest state, once it is not `seen`, the time is up, or `rouse` is called."""
         with self._changed:
-            if self.latest is seen and not self.closed:
+            if isinstance(event, Changed):
+                self.latest = msgspec.json.encode(event.state)
+            else:
+                self.count += 1
+                self._recent.append((self.count, event))
+            self._changed.notify_all()
+
+    def wait(self, seen: bytes, heard: int, timeout_s: float) -> tuple[bytes, int, list[Happened]]:
+        """The latest state, the count of named events, and those after the first `heard`.
+
+        Returns once either is new, the time is up, or `rouse` is called.
+        """
+        with self._changed:
+            if self.latest is seen and self.count == heard and not self.closed:
                 self._changed.wait(timeout_s)
-            return self.latest
+            return self.latest, self.count, [each for n, each in self._recent if n > heard]
 
     def rouse(self) -> None:
         with self._changed:

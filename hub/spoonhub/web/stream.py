@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
+import msgspec
 from flask import Blueprint, Response, current_app, request
 
 from spoonhub.data.errors import Unavailable
@@ -54,20 +55,30 @@ def events() -> Response:
     gone = request.environ.get("waitress.client_disconnected", lambda: False)
     limit = WATCHER_STREAMS + SCOREKEEPER_STREAMS * is_scorekeeper()
     release = current_app.extensions["streams"].admit(gone, limit, publisher)
-    response = Response(_events(publisher, gone), mimetype="text/event-stream")
+    named = request.args.get("named") == "1"
+    response = Response(_events(publisher, gone, named), mimetype="text/event-stream")
     response.call_on_close(release)
     return response
 
 
-def _events(publisher: Publisher, gone: Gone) -> Iterator[bytes]:
-    seen, sent_at = b"", time.monotonic()
+def _events(publisher: Publisher, gone: Gone, named: bool) -> Iterator[bytes]:
+    seen, heard, sent_at = b"", publisher.count, time.monotonic()
     while True:
-        latest = publisher.wait(seen, sent_at + HEARTBEAT_S - time.monotonic())
+        latest, heard, happened = publisher.wait(
+            seen, heard, sent_at + HEARTBEAT_S - time.monotonic()
+        )
         if publisher.closed or gone():
             return
-        if latest is not seen:
+        news = b"" if latest is seen else b"data: %b\n\n" % latest
+        if named:
+            for event in happened:
+                news += b"event: %b\ndata: %b\n\n" % (
+                    event.name.encode(),
+                    msgspec.json.encode(event),
+                )
+        if news:
             seen, sent_at = latest, time.monotonic()
-            yield b"data: " + latest + b"\n\n"
+            yield news
         elif time.monotonic() >= sent_at + HEARTBEAT_S:
             sent_at = time.monotonic()
             yield b"event: ping\ndata: {}\n\n"  # a named event, since pages cannot see comments

@@ -2,7 +2,7 @@ import { stayAwake } from "./awake.js";
 import { byId, h, icon, patch } from "./dom.js";
 import { follow } from "./live.js";
 import { photoFinish } from "./photo.js";
-import { announce, soundIsOn, toggleSound } from "./sound.js";
+import { announce, cueButtons, soundIsOn, toggleSound } from "./sound.js";
 import { standings } from "./standings.js";
 import { winner } from "./winner.js";
 import { aboutGame, claimsCall, counted, isAlarm, roundName, said } from "./words.js";
@@ -77,12 +77,10 @@ function board(state) {
   ];
 }
 
-let shown = null;
 follow((state) => {
   patch(byId("main"), board(state));
-  announce(shown, state);
-  shown = state;
-});
+  cueButtons(state);
+}, announce);
 byId("sound").onclick = () => {
   toggleSound();
   byId("sound").textContent = `Turn sound ${soundIsOn() ? "off" : "on"}`;

@@ -5,9 +5,13 @@ const FIRST_EVENT_MS = 3000;
 const SILENCE_MS = 12000; // two missed heartbeats
 const POLL_MS = 2000;
 const POLLS_A_TRY = 10;
+const NAMED = ["live", "foul", "round_over", "ruling", "game_over"];
 
-/** Call `show` with each state: from the stream, or by polling while that cannot be had. */
-export function follow(show) {
+/**
+ * Call `show` with each state: from the stream, or by polling while that cannot be had.
+ * Call `hear` with each named event, which only the stream brings.
+ */
+export function follow(show, hear = () => {}) {
   let stream;
   let timer;
   let turn = 0;
@@ -30,7 +34,8 @@ export function follow(show) {
     drop();
     // A browser has only six connections to the hub for all its tabs.
     if (document.hidden) return;
-    stream = new EventSource("/api/events");
+    stream = new EventSource("/api/events?named=1");
+    for (const name of NAMED) stream.addEventListener(name, ({ data }) => hear(JSON.parse(data)));
     stream.addEventListener("ping", heard);
     stream.onerror = poll;
     stream.onmessage = (event) => {

@@ -1,15 +1,17 @@
-// Chimes and spoken calls. Each says only what the page shows, and follows from the state alone.
+// Chimes and spoken calls. Each says only what the page shows. Tunes go by the events' names.
 
 const TUNES = {
   on: [660],
   live: [523, 784],
-  scramble: [784, 659, 523],
-  alarm: [880, 622, 880, 622, 880, 622],
+  round_over: [784, 659, 523],
+  foul: [880, 622, 880, 622, 880, 622],
   ruling: [392, 330],
-  win: [523, 659, 784, 1047, 784, 1047],
+  game_over: [523, 659, 784, 1047, 784, 1047],
 };
 const NOTE_S = 0.13;
 let audio = null;
+let quietAt = 0; // when the last tune ends, by the clock of `audio`
+let buttonsListen = false;
 
 export const soundIsOn = () => Boolean(audio);
 
@@ -17,35 +19,31 @@ export const soundIsOn = () => Boolean(audio);
 export function toggleSound() {
   audio?.close();
   audio = audio ? null : new AudioContext();
+  quietAt = 0;
   if (audio) play("on", "Sound is on.");
   else window.speechSynthesis?.cancel();
 }
 
-export function announce(before, { game, table }) {
-  if (!audio || !game || before?.game?.id !== game.id) return;
-  const newest = (scrambles) => scrambles[scrambles.length - 1];
-  const scramble = newest(table.unscored);
-  const scored = game.last?.id > (before.game.last?.id ?? 0);
-  const undone = (game.last?.id ?? 0) < before.game.last?.id;
-  if (game.over && !before.game.over) {
-    play("win", `${scored ? game.last.story : ""} ${table.prompt}`);
-  } else if (scored) {
-    play("ruling", game.last.story);
-  } else if (!undone && scramble?.id > (newest(before.table.unscored)?.id ?? 0)) {
-    const finding = scramble.premature[0]?.text ?? "";
-    if (scramble.ended === "foul") play("alarm", finding);
-    else play("scramble", `${scramble.headline} ${finding}`);
-  } else if (table.phase === "live" && before.table.phase !== "live") {
-    play("live");
-  } else if (table.claims && !before.table.claims) {
-    play("on");
-  }
+/** Sound one of the hub's named events. */
+export function announce({ name, words }) {
+  // Going live only chimes, since the players are busy with their cards.
+  if (audio) play(name, name === "live" ? "" : words);
+}
+
+/** One note as the seat buttons begin to listen. */
+export function cueButtons({ table }) {
+  if (audio && table.claims && !buttonsListen) play("on");
+  buttonsListen = Boolean(table.claims);
 }
 
 function play(tune, words) {
   audio.resume();
+  // The winner is told after the ruling that ended the game; any other call cuts in.
+  const follows = tune === "game_over";
+  const start = Math.max(audio.currentTime, follows ? quietAt : 0);
+  quietAt = start + TUNES[tune].length * NOTE_S;
   TUNES[tune].forEach((hertz, beat) => {
-    const at = audio.currentTime + beat * NOTE_S;
+    const at = start + beat * NOTE_S;
     const note = new OscillatorNode(audio, { type: "triangle", frequency: hertz });
     const fade = new GainNode(audio);
     fade.gain.setValueAtTime(0.3, at).exponentialRampToValueAtTime(0.01, at + 2 * NOTE_S);
@@ -53,10 +51,10 @@ function play(tune, words) {
     note.start(at);
     note.stop(at + 2 * NOTE_S);
   });
-  if (words && window.speechSynthesis) speak(words);
+  if (words && window.speechSynthesis) speak(words, follows);
 }
 
-function speak(words) {
+function speak(words, follows) {
   const voices = speechSynthesis.getVoices();
   // Any other voice would send the family's names to a server.
   const local = voices.filter((voice) => voice.localService);
@@ -66,6 +64,6 @@ function speak(words) {
     words.replace(/(\d) s\b/g, "$1 seconds").replace(/(\d) ms\b/g, "$1 milliseconds"),
   );
   line.voice = english.find((voice) => voice.default) ?? english[0] ?? local[0] ?? null;
-  speechSynthesis.cancel();
+  if (!follows) speechSynthesis.cancel();
   speechSynthesis.speak(line);
 }

@@ -34,8 +34,8 @@ export function draw() {
   if (!desk.dialog && dialog.open) dialog.close();
 }
 
-/** Follow the hub. `changed` sees each new state before it is drawn. */
-export function watch(changed) {
+/** Follow the hub. `changed` sees each new state before it is drawn, and `hear` each named event. */
+export function watch(changed, hear) {
   desk.take = (state) => {
     // A poll or an event that set out before the tap must not take its letter back.
     if (state.version < answered.version && performance.now() < answered.until) return;
@@ -44,7 +44,7 @@ export function watch(changed) {
     changed(before, state);
     draw();
   };
-  follow(desk.take);
+  follow(desk.take, hear);
 }
 
 export function say(message) {

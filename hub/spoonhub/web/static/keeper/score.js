@@ -1,7 +1,7 @@
 import { api } from "../api.js";
 import { stayAwake } from "../awake.js";
 import { byId, h, icon, patch } from "../dom.js";
-import { announce } from "../sound.js";
+import { announce, cueButtons } from "../sound.js";
 import { standings } from "../standings.js";
 import { winner } from "../winner.js";
 import { aboutGame, roundName, said } from "../words.js";
@@ -93,7 +93,7 @@ desk.render = () => {
 
 function changed(before, state) {
   keepDraftTrue(before, state);
-  announce(before, state);
+  cueButtons(state);
   const another = before?.game?.id !== state.game?.id;
   if (another) cancelNewGame();
   if (another || before?.table.sensors !== state.table.sensors) {
@@ -109,7 +109,7 @@ async function start() {
   const me = await api("GET", "/api/me").catch(() => ({ scorekeeper: true }));
   Object.assign(desk, { paired: me.scorekeeper, canShutDown: me.can_shut_down });
   draw();
-  watch(changed);
+  watch(changed, announce);
   startSimulator();
   stayAwake();
 }
