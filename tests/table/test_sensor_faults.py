@@ -90,3 +90,23 @@ def test_a_pad_chattering_at_5_khz_neither_starves_the_others_nor_grows_anything
     (short_held, short_stored), (held, stored) = map(round_with_chatter, (3, runs(12, 60)))
     assert held < short_held + 20_000
     assert stored < short_stored + 50
+
+
+@pytest.mark.parametrize(("pads", "edges"), [(1, 2500), (20, 5000)])
+def test_chatter_is_played_as_asked_on_one_pad_and_shared_out_among_many(
+    spoons_table, mocker, pads, edges
+):
+    sensed = mocker.spy(spoons_table.bus, "sense")
+    for pad in range(1, pads + 1):
+        spoons_table.fault("chatter", pad=pad, hz=10_000, for_ms=250)
+    spoons_table.wait(1000)
+    assert sensed.call_count == pytest.approx(edges, rel=0.01)
+    assert not spoons_table.bus.chatter_hz
+
+
+def test_twenty_pads_chattering_are_all_named(spoons_table):
+    for pad in range(1, 21):
+        spoons_table.fault("chatter", pad=pad, hz=10_000)
+    spoons_table.wait(2200)
+    named = {each["pad"] for each in spoons_table.state["table"]["notices"]}
+    assert len(named) == 20

@@ -26,11 +26,15 @@ _KINDS: dict[str, tuple[tuple[str, ...], int]] = {
     "unplug": (("board", "for_ms"), 3_600_000),
     "mend": (("pad", "button", "board"), 0),
 }
+# For the whole bus: more would outrun the hub. Shared out, it still leaves each one unbroken burst.
+MOST_CHATTER_HZ = 20_000
 _NEED_A_WIRE = ("stuck", "chatter", "lose")
 _DEFAULT_MS = {"bounce": 3, "bump": 80, "chatter": 5000, "late": 100, "skew": 2}
 
 
 class Fault(Struct, frozen=True):
+    """One fault as it is asked for. docs/testing.md says which keys each kind takes."""
+
     kind: str
     pad: str | int | None = None
     button: str | int | None = None
@@ -110,8 +114,7 @@ def _on_wire(bus: SimBus, fault: Fault, wire: Wire, at_ns: int) -> None:
             on = bus.levels[wire.channel] if fault.present is None else fault.present
             _hold(bus, wire, on, None if fault.for_ms is None else fault.ns(fault.for_ms), at_ns)
         case "chatter":
-            every_ns = round(SECOND / (fault.hz or 1000))
-            _chatter(bus, wire, every_ns, at_ns + fault.ns(fault.for_ms))(at_ns)
+            _chatter(bus, wire, fault.hz or 1000, at_ns + fault.ns(fault.for_ms))(at_ns)
         case "lose":
             bus.lose_edges(wire, fault.edges or 1)
         case "mend":
@@ -151,17 +154,21 @@ def _hold(bus: SimBus, wire: Wire, on: bool, for_ns: int | None, at_ns: int) -> 
         bus.at(at_ns + for_ns, _while(holds, partial(bus.force, wire, None)))
 
 
-def _chatter(bus: SimBus, wire: Wire, every_ns: int, until_ns: int) -> Action:
+def _chatter(bus: SimBus, wire: Wire, hz: float, until_ns: int) -> Action:
     """Each edge schedules only the next, so a minute of them takes no room."""
     holds = bus.take_over(wire.channel)
+    bus.chatter_hz[wire.channel] = hz
 
     def flip(at_ns: int) -> None:
         if not holds():
             return
         if at_ns >= until_ns:
+            del bus.chatter_hz[wire.channel]
             bus.force(wire, None, at_ns)
         else:
             bus.force(wire, not bus.reading(wire), at_ns, bounces=False)
-            bus.then(min(at_ns + every_ns, until_ns), flip)
+            rates = bus.chatter_hz.values()
+            share = hz if sum(rates) <= MOST_CHATTER_HZ else min(hz, MOST_CHATTER_HZ / len(rates))
+            bus.then(min(at_ns + round(SECOND / share), until_ns), flip)
 
     return flip

@@ -55,6 +55,8 @@ def find_source(layout: Layout, name: str) -> str:
 
 
 class SimBus:
+    """Stands in for all of a table's sensors. It plays what was scheduled as `drain` gets there."""
+
     def __init__(self, layout: Layout, clock: Callable[[], int]) -> None:
         self.layout = layout
         self.clock = clock
@@ -62,6 +64,7 @@ class SimBus:
         self.levels = {wire.channel: False for wire in layout.wires}  # the truth on the table
         self.stuck: dict[str, bool] = {}  # what a faulty sensor reads instead
         self.unplugged: set[str] = set()
+        self.chatter_hz: dict[str, float] = {}  # as asked for, by channel
         # Held while scheduling too, so that no edge is stamped before a "complete" already sent.
         self.lock = threading.RLock()
         self._outbox = Outbox()
@@ -114,6 +117,7 @@ class SimBus:
 
     def take_over(self, name: str) -> Callable[[], bool]:
         """Ends the fault that has a channel or source. The result tells if this one still has."""
+        self.chatter_hz.pop(name, None)
         self._faults[name] = mine = object()
         return lambda: self._faults[name] is mine
 
@@ -214,8 +218,8 @@ class SimBus:
             while self._scheduled and self._scheduled[0][0] <= now_ns:
                 at_ns, _, action = heapq.heappop(self._scheduled)
                 action(at_ns)
-            while self._in_transit and self._in_transit[0][0] <= now_ns:
-                self._outbox.put(heapq.heappop(self._in_transit)[2])
+                self._deliver(at_ns)  # as we go, so that a backlog is thinned and never piles up
+            self._deliver(now_ns)
             complete = {
                 source: self._stamp(source, now_ns) - self._late_ns[source]
                 for source in self.sources
@@ -224,6 +228,14 @@ class SimBus:
                 if not isinstance(report, Lost):
                     complete[report.source] = min(complete[report.source], report.at_ns - 1)
             return [*self._outbox.take(), *(Complete(*each) for each in complete.items())]
+
+    def _deliver(self, now_ns: int) -> None:
+        while self._in_transit and self._in_transit[0][0] <= now_ns:
+            self._outbox.put(heapq.heappop(self._in_transit)[2])
+
+    def lag_ns(self) -> int:
+        """How far the slowest source's reports, and its clock, are out from the true time."""
+        return max(self._late_ns[each] + abs(self._skew_ns[each]) for each in self.sources)
 
     def due_ns(self) -> int | None:
         with self.lock:
