@@ -105,12 +105,12 @@ def _states(response):
 
 
 @contextmanager
-def hub_here(folder, table=None, *, simulated=False):
+def hub_here(folder, table=None, **options):
     """A hub in this process, so that a test can reach its mock pins. `table` is a file's text."""
     if table is not None:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "table.toml").write_text(table, encoding="utf-8")
-    with running_hub(folder, simulated=simulated) as hub:
+    with running_hub(folder, **options) as hub:
         yield Client(hub.port, hub.access.keys.token, hub=hub)
 
 

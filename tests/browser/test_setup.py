@@ -19,6 +19,8 @@ from tests.sensors.mpr121.model import Chip, i2c
 from tests.setup.parts import nothing_plugged_in, switch  # noqa: F401
 
 OLD_PADS = (("1", 17), ("<i>old</i>", 18))
+# The pause after each tap, against double taps, would only slow most tests down.
+BRISK = "const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms === 500 ? 0 : ms)"
 SMALL_TARGETS = """[...document.querySelectorAll("button, a, summary")].filter((each) => {
   const { width, height } = each.getBoundingClientRect();
   return each.checkVisibility() && Math.min(width, height) < 48;
@@ -82,7 +84,7 @@ def test_from_no_table_file_to_a_round_on_a_mixed_table(tmp_path, pins, uno, ope
         uno.drive(5, not closed)
 
     with i2c(tmp_path, {0x5A: chip}), hub_here(tmp_path / "data") as hub:
-        parent = Parent(open_page(hub, "/score", PHONE), axe)
+        parent = Parent(open_page(hub, "/score", PHONE, scripts=[BRISK]), axe)
         parent.page.get_by_role("link", name="Set up my pads").click()
         parent.reads("Show the hub your table")
         parent.taps("Start set-up")

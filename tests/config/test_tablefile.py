@@ -29,6 +29,7 @@ name = "Zoë"
 board = "left"
 pin = 2
 sensor = "contact"
+colour = "grey"
 
 [[pad]]
 name = "3"
@@ -49,7 +50,7 @@ MEANING = Layout(
     (Board("left", "/dev/ttyACM0"),),
     (
         Wire("pad", "1", 17, "reed"),
-        Wire("pad", "Zoë", 2, "contact", "left"),
+        Wire("pad", "Zoë", 2, "contact", "left", colour="grey"),
         Wire("pad", "3", 0, "mpr121", address=0x5B, empty=700, covered=650),
     ),
     (Wire("button", "go", "A0", "button", "left"),),
@@ -84,6 +85,7 @@ def test_a_short_odd_file_is_read_right(tmp_path, text, encoding):
         ('"reed"', "“reed”"),
         ('name = "1"', "name = 1"),
         ('"go"', '"GO"'),
+        ('colour = "grey"', "Color = Gray"),
         ('board = "left"', 'board = "Left"'),
         ("0x5B", '"5b"'),
         ("[[button]]", "[button]"),
@@ -115,6 +117,10 @@ def test_how_it_was_typed_changes_nothing(clean, typed):
         ('"A0"', '"D2"', "pin 2 is used twice, by pad Zoë and button go"),
         ('name = "3"', "name = 1", "name 1 is used twice"),
         ('board = "left"', 'board = "lift"', 'no board "lift"; did you mean "left"?'),
+        ('"grey"', '"gren"', 'number 2 ("Zoë"): unknown colour "gren"; did you mean "green"?'),
+        ('"grey"', '"#ff0000"', "use one of: red, orange, "),
+        ("empty = 700", 'color = "Gray"', "colour grey is used twice, by pad Zoë and pad 3; give"),
+        ('"grey"', '"grey"\ncolor = "red"', "both colour and color; keep one"),
         ("0x5B", "0x40", "use 0x5A to 0x5D"),
         ("pin = 0", "pin = 12", "no MPR121 electrode"),
         ("1500", "-1", '"settle_ms" should be a whole number of at least 0'),

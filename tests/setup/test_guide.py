@@ -203,7 +203,7 @@ def test_buttons_need_no_questions_and_seats_keep_their_order():
 def test_redo_goes_through_every_pad_that_has_no_calibration():
     parent = Parent("".join(f'[[pad]]\nname={n + 1}\npin={n}\nsensor="mpr121"\n' for n in (0, 1)))
     parent.does()
-    assert parent.live.wires(parent.guide.layout)[0]["state"] == "Needs Redo"
+    assert parent.live.wires(parent.guide)[0]["state"] == "Needs Redo"
     parent.guide.redo("pad 1")
     parent.taps("ready")
     for electrode in (E0, E1):
@@ -212,7 +212,7 @@ def test_redo_goes_through_every_pad_that_has_no_calibration():
         parent.does({electrode: EMPTY})
     assert parent.guide.step() is None
     parent.does({E0: HAND, E1: SPOON})
-    assert [wire["state"] for wire in parent.live.wires(parent.guide.layout)] == ["Empty", "Spoon"]
+    assert [wire["state"] for wire in parent.live.wires(parent.guide)] == ["Empty", "Spoon"]
 
 
 def test_an_abandoned_redo_keeps_the_pad_and_a_removed_name_is_used_again():
@@ -234,3 +234,42 @@ def test_a_late_tap_is_ignored_and_nonsense_is_refused():
         parent.guide.answer("reeds")
     with pytest.raises(HubError, match='no "pad 9"'):
         parent.guide.remove("pad 9")
+
+
+def test_a_removed_pad_can_be_put_back_in_its_place_until_another_takes_its_pin():
+    parent = Parent(REED_17).adds_pads()
+    parent.shows(P18)
+    parent.taps("reed")
+    parent.shows(P27)
+    guide, pads = parent.guide, parent.guide.layout.pads
+    for channel in ("pad 2", "pad 2", "pad 1"):
+        guide.remove(channel)
+    assert (guide.layout.pads, guide.listed) == (pads[2:], list(pads))
+    for channel in ("pad 2", "pad 1", "pad 1"):
+        guide.put_back(channel)
+    assert guide.layout.pads == pads and list(parent.draft.wires) == ["pad 2", "pad 3"]
+    guide.remove("pad 2")
+    guide.redo("pad 3")
+    parent.taps("ready")
+    parent.shows(P18)
+    parent.taps("reed")
+    assert [(pad.name, pad.pin) for pad in guide.listed] == [("1", 17), ("3", 18)]
+
+
+def test_a_colour_belongs_to_one_pad_and_outlasts_a_redo():
+    parent = Parent(REED_17 + 'color = "Green"').adds_pads()
+    parent.shows(P18)
+    parent.taps("reed")
+    guide = parent.guide
+    guide.colour("pad 2", "green")
+    assert guide.news == "Pad 2 is green. Pad 1 has no colour now."
+    guide.remove("pad 2")
+    guide.colour("pad 1", "green")
+    guide.put_back("pad 2")
+    guide.redo("pad 1")
+    parent.taps("ready")
+    parent.shows(P27)
+    parent.taps("reed")
+    assert [(pad.pin, pad.colour) for pad in guide.layout.pads] == [(27, "green"), (18, None)]
+    with pytest.raises(HubError, match='did you mean "green"'):
+        guide.colour("pad 1", "gren")

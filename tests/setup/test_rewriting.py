@@ -58,6 +58,12 @@ def test_a_redone_pad_changes_only_the_value_that_differs():
     assert edited(OURS, Wire("pad", "1", 22)) == OURS.replace('"GPIO17"', "22")
 
 
+def test_a_colour_is_changed_in_the_spelling_that_it_has():
+    ours = OURS.replace("pin = 18", 'pin = 18\nColor = "red"')
+    assert edited(ours, Wire("pad", "2", 18, colour="blue")) == ours.replace('"red"', '"blue"')
+    assert edited(ours, Wire("pad", "2", 18)) == OURS
+
+
 def test_a_new_pad_follows_the_others_and_each_comment_stays_with_its_own():
     added = '[[pad]]\nname = "3"\npin = 22\nsensor = "reed"\n\n# for the dealer'
     assert edited(OURS, Wire("pad", "3", 22)) == OURS.replace("# for the dealer", added)

@@ -12,7 +12,7 @@ from spoonhub.sensors import pi_driver
 from spoonhub.sensors.boards import finding
 from spoonhub.setup import session
 from spoonhub.web.app import create_app
-from tests.hubs import PATIENCE_S, QUICK, Client, hub_here
+from tests.hubs import PATIENCE_S, QUICK, Client, hub_here, seat_buttons
 from tests.sensors.mpr121.model import Chip, i2c
 from tests.setup.parts import nothing_plugged_in, switch  # noqa: F401
 
@@ -68,7 +68,7 @@ def test_a_sneak_cannot_be_peeked_at_without_ending_the_round_for_all(hub, pins)
     switch(pins, 18)(False)
     no_bump_s = time.monotonic() + 0.2
     view = until(hub, lambda view: view != before or time.monotonic() > no_bump_s)
-    assert view == before == {"open": False, "live": True, "unsaved": 0, "fault": ""}
+    assert view == before == {"open": False, "live": True, "unsaved": 0, "saves": 0, "fault": ""}
     for route, code in (("open", "round_live"), ("look", "setup_closed"), ("save", "setup_closed")):
         status, refusal = hub.send("POST", f"/api/setup/{route}", {})
         assert (status, refusal["code"]) == (409, code)
@@ -101,7 +101,7 @@ def test_a_closed_page_gives_the_sensors_back_and_the_changes_wait(hub, pins, mo
     with monkeypatch.context() as impatient:
         impatient.setattr(session, "ABANDONED_NS", 0)
         assert old_table_is_back(hub, pins)
-    assert [wire["channel"] for wire in opened(hub)["wires"]] == ["pad 2"]
+    assert [wire["removed"] for wire in opened(hub)["wires"]] == [True, False]
 
 
 def test_a_simulation_keeps_its_bus(sim_hub):
@@ -162,6 +162,60 @@ def test_an_edit_by_hand_meanwhile_is_kept_and_a_broken_file_is_never_overwritte
     table = hub.state()["table"]
     assert (table["pads"], table["buttons"], table["notices"]) == (["2"], ["go"], [])
     assert hub.hub.table_file.read_text().startswith(f"# ours\n{QUICK}")
+
+
+def learn_go(hub, pins):
+    hub.post("/api/setup/add", what="go")
+    for stage, closed in (("put", True), ("lift", False)):
+        until(hub, lambda view, stage=stage: view["step"]["stage"] == stage)
+        switch(pins, 27)(closed)
+    until(hub, lambda view: view["step"] is None)
+
+
+def test_a_hub_that_starts_anyway_names_the_mistake_and_can_be_set_up(tmp_path, mocker, pins):
+    folder, broken = tmp_path / "data", TABLE + "snesor = 1\n"
+    with pytest.raises(HubError, match="snesor"), hub_here(folder, broken):
+        pass
+    (folder / "table-broken-1.toml").write_text("from before")
+    with hub_here(folder, start_anyway=True) as hub:
+        (notice,) = hub.state()["table"]["notices"]
+        assert 'number 2 ("2"): unknown key "snesor"; did you mean' in notice["text"]
+        hub.post("/api/games", players=["Ann", "Bo"])
+        assert hub.post("/api/rounds", spoonless="Bo")["game"]["round"] == 2
+        assert "keeps that file as table-broken-2.toml" in opened(hub)["mistake"]
+        hub.post("/api/setup/cancel")
+        assert hub.state()["table"]["notices"] == [notice]
+
+        opened(hub)
+        learn_go(hub, pins)
+        full = mocker.patch("spoonhub.config.files.write_whole", side_effect=Unavailable("Full."))
+        assert hub.send("POST", "/api/setup/save", {})[0] == 503
+        assert hub.hub.table_file.read_text() == broken
+        mocker.stop(full)
+        hub.post("/api/setup/save")
+        table = hub.state()["table"]
+        assert (table["buttons"], table["notices"]) == (["go"], [])
+    kept = [path.read_text() for path in sorted(folder.glob("table-broken-*"))]
+    assert kept == ["from before", broken]
+    with hub_here(folder) as hub:
+        assert hub.state()["table"]["buttons"] == ["go"]
+
+
+def test_the_seat_buttons_still_count_while_set_up_has_them(tmp_path):
+    with hub_here(tmp_path / "data", TABLE + seat_buttons(3, go=False)) as hub:
+        opened(hub)
+        hub.post("/api/games", players=["Ann", "Bo"], rules={"referee": "declared"})
+        players = hub.post("/api/players", name="Cy")["game"]["players"]
+        assert [player["button"] for player in players] == ["seat 1", "seat 2", "seat 3"]
+
+
+def test_a_new_colour_is_saved_and_leaves_a_faulty_pad_switched_off(hub):
+    hub.ok("PUT", "/api/pads/1", {"on": False})
+    opened(hub)
+    hub.post("/api/setup/colour", channel="pad 1", colour="green")
+    hub.post("/api/setup/save")
+    assert [pad.colour for pad in hub.hub.table.layout.pads] == ["green", None]
+    assert [notice["code"] for notice in hub.state()["table"]["notices"]] == ["pad_off"]
 
 
 def test_a_redone_pad_is_switched_on_again(tmp_path, pins):

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from spoonhub.config import datafolder, tablefile
+from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
 from spoonhub.journal import backups, lock
 from spoonhub.journal.opening import JOURNAL_FILE, open_journal
@@ -21,6 +22,11 @@ from spoonhub.web.app import create_app
 from spoonhub.web.context import Hub
 from spoonhub.web.publisher import Publisher
 
+_BAD_TABLE_FILE = (
+    "The table file has a mistake, so no pad is read. Score by hand, or set the pads up again. "
+    "The mistake: {}"
+)
+
 
 @contextmanager
 def running_hub(
@@ -28,13 +34,20 @@ def running_hub(
     table_file: Path | None = None,
     *,
     simulated: bool = False,
+    start_anyway: bool = False,
     host: str = "127.0.0.1",
     port: int = 0,
     clock: Callable[[], int] = time.monotonic_ns,
 ) -> Iterator[Hub]:
     """Serves in the background. What can be refused is checked before anything is written."""
     path = (table_file or folder / datafolder.TABLE_FILE).absolute()
-    layout = tablefile.load(path) if table_file or path.exists() else Layout()
+    try:
+        layout, mistake = tablefile.load(path) if table_file or path.exists() else Layout(), None
+    except HubError as error:
+        if not start_anyway:
+            raise
+        layout, mistake = Layout(), _BAD_TABLE_FILE.format(str(error).replace(str(path), path.name))
+        logging.getLogger(__name__).warning("%s", error)
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(host, port))
         stack.enter_context(lock.held(folder))
@@ -43,6 +56,7 @@ def running_hub(
         access = Access(folder)
         table = stack.enter_context(closing(Table(journal, layout, simulated, clock)))
         _tell_of_damage(table, folder, damaged)
+        table.do(Announce("table_file", mistake))
         publisher = Publisher()
         table.subscribe(publisher.hear)
         hub = Hub(table, publisher, journal, access, folder, path, host, listener.getsockname()[1])

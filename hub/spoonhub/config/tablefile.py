@@ -9,12 +9,12 @@ from msgspec import Meta, Struct, structs
 
 from spoonhub.data.decoding import decode, fold_keys, parse_toml, read_text
 from spoonhub.data.errors import HubError, likely
-from spoonhub.data.layout import GO, PI, Board, Layout, Timing, Wire
-from spoonhub.sensors.driver import ButtonKeys
+from spoonhub.data.layout import COLOURS, GO, PI, Board, Layout, Timing, Wire
+from spoonhub.sensors.driver import ButtonKeys, PadKeys
 from spoonhub.sensors.real import DRIVERS, SENSORS
 
 MAX_NAME = 40
-_WIRE_KEYS = ("name", "board", "address", "pin", "sensor", "invert", "empty", "covered")
+_WIRE_KEYS = ("name", "board", "address", "pin", "sensor", "colour", "invert", "empty", "covered")
 Tables = list[dict[str, Any]] | dict[str, Any]  # [pad] is as good as [[pad]] when there is one
 
 
@@ -101,7 +101,19 @@ def _wire(
     if kind == "button" and name.lower() == GO:
         name = GO
     board = None if keys.board is None else _board_named(_name(keys.board, where), boards, where)
-    return driver.plug(Wire(kind, name, keys.pin, sensor, board, keys.invert), keys, where)
+    colour = _colour(keys, where) if isinstance(keys, PadKeys) else None
+    wire = Wire(kind, name, keys.pin, sensor, board, keys.invert, colour=colour)
+    return driver.plug(wire, keys, where)
+
+
+def _colour(keys: PadKeys, where: str) -> str | None:
+    if keys.colour is not None and keys.color is not None:
+        raise HubError(f"{where}: it has both colour and color; keep one.")
+    typed = keys.colour or keys.color or ""
+    colour = typed.strip().lower().replace("gray", "grey")
+    if colour and colour not in COLOURS:
+        raise HubError(f'{where}: unknown colour "{typed[:40]}"; {likely(colour, COLOURS)}')
+    return colour or None
 
 
 def _board_named(name: str, boards: tuple[Board, ...], where: str) -> str:
@@ -118,6 +130,7 @@ def _refuse_repeats(layout: Layout, where: str) -> None:
     claims += [(board.source, "id", board.id, "") for board in layout.boards if board.id]
     claims += [(wire.channel, "name", wire.name.casefold(), wire.kind) for wire in layout.wires]
     claims += [(wire.channel, "pin", str(wire.pin), wire.source) for wire in layout.wires]
+    claims += [(pad.channel, "colour", pad.colour, "") for pad in layout.pads if pad.colour]
     owners: dict[tuple[str, str, str], str] = {}
     for owner, what, value, scope in claims:
         if (what, value, scope) in owners:

@@ -19,6 +19,21 @@ SENSOR_ERROR_NS = {
 }
 CHIP_ERROR_NS = 8 * MS  # as a rule; a polled chip works out each edge's own bound
 
+# What tape comes in: the word for a pad's colour, and the hue that pages show beside the word.
+COLOURS = {
+    "red": "#d92b2b",
+    "orange": "#f57c00",
+    "yellow": "#f7d417",
+    "green": "#2e9e44",
+    "blue": "#1e6fdb",
+    "purple": "#8a3fc4",
+    "pink": "#f48fb9",
+    "brown": "#80502b",
+    "black": "#111111",
+    "white": "#ffffff",
+    "grey": "#8c8c8c",
+}
+
 
 class Timing(Struct, frozen=True):
     """The times by which the referee reads this table. Saved."""
@@ -53,6 +68,7 @@ class Wire(Struct, frozen=True):
     empty: int | None = None  # an analogue pad's readings without and with a spoon
     covered: int | None = None
     chip: str = "mpr121"  # what is at `address`; recordings that do not say mean this one
+    colour: str | None = None  # of the tape on a pad and its spoon: one of `COLOURS`
 
     @property
     def channel(self) -> str:

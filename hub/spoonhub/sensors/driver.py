@@ -33,6 +33,8 @@ class PadKeys(ButtonKeys, kw_only=True):
     """A `[[pad]]`, as it may be typed. A driver with keys of its own extends it."""
 
     sensor: str
+    colour: str | None = None
+    color: str | None = None
 
 
 class Survey(Struct):

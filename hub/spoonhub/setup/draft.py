@@ -13,10 +13,16 @@ class Draft(Struct):
 
     wires: dict[str, Wire | None] = {}  # by channel; None removes it
     boards: dict[str, Board] = {}  # by name
+    removed: dict[str, Wire] = {}  # by channel, for as long as it can be put back
+    learnt: set[str] = set()  # the channels that were seen to work
+
+    def listed(self, layout: Layout) -> list[Wire]:
+        """Every pad, then every button, with the removed ones still in their places."""
+        merged = {wire.channel: wire for wire in layout.wires} | self.wires | self.removed
+        return sorted(filter(None, merged.values()), key=lambda wire: wire.kind != "pad")
 
     def over(self, layout: Layout) -> Layout:
-        merged = {wire.channel: wire for wire in layout.wires} | self.wires
-        wires = [wire for wire in merged.values() if wire]
+        wires = [wire for wire in self.listed(layout) if wire.channel not in self.removed]
         new = {wire.board for wire in wires} - {board.name for board in layout.boards}
         return replace(
             layout,

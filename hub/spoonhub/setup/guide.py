@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from spoonhub.data.errors import HubError, NotFound, likely
-from spoonhub.data.layout import GO, Board, Layout, Wire
+from spoonhub.data.layout import COLOURS, GO, Board, Layout, Wire
 from spoonhub.sensors.analogue import calibrated
 from spoonhub.setup import steps, words
 from spoonhub.setup.draft import Draft, free_name
@@ -40,6 +40,10 @@ class Guide:
     def layout(self) -> Layout:
         return self._draft.over(self._saved)
 
+    @property
+    def listed(self) -> list[Wire]:
+        return self._draft.listed(self._saved)
+
     def add(self, adding: Adding) -> None:
         self._turn_to(self._next(adding))
 
@@ -48,12 +52,45 @@ class Guide:
         self._turn_to(_Subject(wire.kind, wire.name))
 
     def remove(self, channel: str) -> None:
-        wire = self._wire(channel)
+        wire = self._draft.removed.get(channel) or self._wire(channel)
         self._turn_to(None)
-        self._draft.wires[channel] = None
-        if all(each.channel != channel for each in self._saved.wires):
-            del self._draft.wires[channel]
+        self._draft.wires[channel], self._draft.removed[channel] = None, wire
         self.news = f"{words.title(wire)} is removed."
+
+    def put_back(self, channel: str) -> None:
+        wire = self._draft.removed.get(channel) or self._wire(channel)
+        self._turn_to(None)
+        self._enter(wire)
+        self.news = f"{words.title(wire)} is back."
+
+    def colour(self, channel: str, colour: str | None) -> None:
+        """A colour that another pad has moves to this one."""
+        wire = self._wire(channel)
+        if wire.kind != "pad":
+            raise HubError("A button has no colour; choose a pad.")
+        if colour is not None and colour not in COLOURS:
+            raise HubError(f'There is no colour "{colour[:40]}"; {likely(colour, COLOURS)}')
+        self._turn_to(None)
+        self.news = f"{words.title(wire)} " + (f"is {colour}." if colour else "has no colour.")
+        for other in self.listed:
+            if colour and other.colour == colour and other != wire:
+                plain = replace(other, colour=None)
+                if other.channel in self._draft.removed:
+                    self._draft.removed[other.channel] = plain
+                else:
+                    self._enter(plain)
+                    self.news += f" {words.title(other)} has no colour now."
+        self._enter(replace(wire, colour=colour))
+
+    def _enter(self, wire: Wire) -> None:
+        """Into the draft. A removed one whose name or pin it takes can no longer be put back."""
+        draft = self._draft
+        draft.wires[wire.channel] = wire
+        if wire in self._saved.wires:
+            del draft.wires[wire.channel]
+        for gone in list(draft.removed.values()):
+            if gone.channel == wire.channel or input_of(gone) == input_of(wire):
+                del draft.removed[gone.channel]
 
     def answer(self, answer: str) -> None:
         """One that the step does not offer is ignored: the step has just moved on by itself."""
@@ -127,7 +164,9 @@ class Guide:
             wire = replace(wire, invert=wire.on_when_high != bool(learnt.covered))
         if found.board is not None:
             self._draft.boards[found.board] = self.boards[found.board]
-        self._draft.wires[wire.channel] = wire
+        colours = {pad.channel: pad.colour for pad in self.layout.pads}
+        self._enter(replace(wire, colour=colours.get(wire.channel)))
+        self._draft.learnt.add(wire.channel)
         self.news = f"{words.title(wire)} is ready: {words.wiring(wire)}."
         self._subject, self._lesson = self._after(subject, wire), None
         if self._subject:

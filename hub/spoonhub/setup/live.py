@@ -3,6 +3,7 @@
 from spoonhub.data.layout import Layout, Wire
 from spoonhub.sensors.analogue import AnaloguePad, calibrated
 from spoonhub.setup import words
+from spoonhub.setup.guide import Guide
 from spoonhub.setup.inputs import Levels, input_of
 
 _STATES = {"pad": ("Empty", "Spoon"), "button": ("Up", "Pressed")}
@@ -27,8 +28,9 @@ class LiveView:
                 pad.resume(reading, now_ns)
             self._analogue[wire] = pad
 
-    def wires(self, layout: Layout) -> list[dict[str, object]]:
-        return [self._wire(wire) for wire in layout.wires]
+    def wires(self, guide: Guide) -> list[dict[str, object]]:
+        kept = guide.layout.wires
+        return [self._wire(wire) | {"removed": wire not in kept} for wire in guide.listed]
 
     def inputs(self) -> list[dict[str, object]]:
         devices: dict[str, list[dict[str, object]]] = {}
@@ -48,6 +50,7 @@ class LiveView:
             "channel": wire.channel,
             "title": words.title(wire),
             "wiring": words.wiring(wire),
+            "colour": wire.colour,
             "on": on,
             "state": unknown if on is None else _STATES[wire.kind][on],
         }

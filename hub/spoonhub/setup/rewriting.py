@@ -86,7 +86,7 @@ def _edit(blocks: list[str], kind: str, old: Sequence[Entry], new: Sequence[Entr
 def _changed(block: str, old: dict[str, Any], new: dict[str, Any]) -> str:
     document: Any = tomlkit.parse(block.rstrip("\n") + "\n")
     table = next(iter(document.values()))[0]
-    typed = {key.strip().lower(): key for key in table}
+    typed = {key.strip().lower().replace("color", "colour"): key for key in table}
     for key in old | new:
         if key not in new:
             table.pop(typed.get(key, key), None)

@@ -7,17 +7,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from spoonhub.config import files, tablefile
-from spoonhub.data.decoding import read_text
-from spoonhub.data.errors import Conflict, HubError
-from spoonhub.data.layout import Layout
+from spoonhub.data.errors import Conflict
+from spoonhub.data.layout import COLOURS, Layout
 from spoonhub.data.signals import SECOND
 from spoonhub.sensors.driver import Survey
+from spoonhub.setup import saving
 from spoonhub.setup.draft import Draft
 from spoonhub.setup.guide import Guide
 from spoonhub.setup.live import LiveView
 from spoonhub.setup.probe import Probe
-from spoonhub.setup.rewriting import rewrite
+from spoonhub.table.commands import Announce
 from spoonhub.table.pad_commands import LendSensors, Rewire, SwitchPad
 from spoonhub.table.table import Table
 
@@ -25,12 +24,19 @@ TICK_S = 0.02
 ABANDONED_NS = 30 * SECOND  # with no word from any page
 LEFT_NS = 2 * SECOND  # time for a reloaded page, or another one, to speak up
 STRAGGLER_NS = SECOND // 2  # a leaving page's last question may arrive after its goodbye
-FAULT = "Set-up stopped on a fault, and the old pads are back; try again, or run `spoons doctor`."
+FAULT = "Set-up stopped on a fault, and the old pads are back; try again."
+MISTAKE = (
+    "The table file has a mistake, so set-up starts afresh. Saving keeps that file as {aside}. "
+    "The mistake: {mistake}"
+)
 log = logging.getLogger(__name__)
 
 
-class Session:
-    """One for the hub's life. Any thread may call it; its own thread alone touches hardware."""
+class SetupSession:
+    """Guided set-up, open or closed: one for the hub's life, shared by every phone.
+
+    Any thread may call it; its own thread alone touches hardware.
+    """
 
     def __init__(self, table: Table, path: Path) -> None:
         self._table, self._path = table, path
@@ -45,6 +51,8 @@ class Session:
         self._live = LiveView()
         self._heard_ns = self._left_ns = 0
         self._fault = ""
+        self._mistake = ""  # in the table file, when set-up was opened
+        self._saves = 0  # by which any page can tell that set-up ended in a save
 
     def view(self) -> dict[str, object]:
         is_live = self._table.live
@@ -52,7 +60,8 @@ class Session:
             if (now_ns := time.monotonic_ns()) - self._left_ns > STRAGGLER_NS:
                 self._heard_ns = now_ns
             guide, survey = self._guide, self._survey or Survey()
-            shared = {"open": guide is not None, "unsaved": len(self._draft.wires)}
+            unsaved = len(self._draft.wires)
+            shared = {"open": guide is not None, "unsaved": unsaved, "saves": self._saves}
             if guide is None:
                 return shared | {"live": is_live, "fault": self._fault}
             return shared | {
@@ -60,7 +69,9 @@ class Session:
                 "found": survey.found,
                 "absent": survey.absent,
                 "problems": survey.problems + self._troubles,
-                "wires": self._live.wires(guide.layout),
+                "wires": self._live.wires(guide),
+                "colours": COLOURS,
+                "mistake": self._mistake,
                 "inputs": self._live.inputs(),
                 "step": guide.step(),
                 "news": guide.news,
@@ -73,10 +84,13 @@ class Session:
                 if self._guide:
                     return
             self._join()
-            guide = Guide(self._read()[1], self._draft)
+            file = saving.read(self._path)
+            guide = Guide(file.layout, self._draft)
+            aside = saving.spare_name(self._path.resolve()).name
             self._table.do(LendSensors(stop_round))
             with self._lock:
                 self._guide, self._back, self._fault = guide, self._table.layout, ""
+                self._mistake = file.mistake and MISTAKE.format(mistake=file.mistake, aside=aside)
                 self._survey, self._troubles, self._live = None, [], LiveView()
             self._thread = threading.Thread(target=self._run, name="set-up", daemon=True)
             self._thread.start()
@@ -104,11 +118,12 @@ class Session:
         with self._door:
             with self._lock:
                 self._open_guide()
-                layout = self._write()
-                learnt = [wire.name for wire in layout.pads if wire.channel in self._draft.wires]
-                self._back = layout
+                layout = saving.save(self._path, self._draft, may_replace=bool(self._mistake))
+                learnt = [wire.name for wire in layout.pads if wire.channel in self._draft.learnt]
+                self._back, self._saves = layout, self._saves + 1
                 self._guide, self._draft = None, Draft()
             self._join()
+            self._table.do(Announce("table_file", None))
             for name in learnt:  # one that was switched off as faulty has now been seen to work
                 self._table.do(SwitchPad(name, on=True))
 
@@ -126,20 +141,6 @@ class Session:
     def _join(self) -> None:
         if self._thread:
             self._thread.join()
-
-    def _read(self) -> tuple[str, Layout]:
-        text = read_text(self._path) if self._path.exists() else ""
-        return text, tablefile.loads(text, str(self._path))
-
-    def _write(self) -> Layout:
-        text, before = self._read()
-        after = self._draft.over(before)
-        if after != before:
-            text = rewrite(text, before, after)
-            if tablefile.loads(text, str(self._path)) != after:
-                raise HubError(f"Set-up cannot follow how {self._path} is laid out; move it away.")
-            files.write_whole(self._path.resolve(), text.encode())
-        return after
 
     def _run(self) -> None:
         try:

@@ -55,7 +55,7 @@ class NewGame(Struct):
             earliest_grab_ms=wiring.layout.timing.earliest_grab_ms,
             simulated=wiring.simulated,
         )
-        seats.check_buttons(play.begin(started), wiring.layout, HubError)
+        seats.check_buttons(play.begin(started), parts.sensing.layout, HubError)
         parts.ledger.start(started)
 
 
@@ -104,7 +104,7 @@ class Join(Struct):
     def run(self, parts: Parts) -> None:
         game = parts.ledger.game
         entry = checks.join(game, self.name, self.seat)
-        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.wiring.layout, Conflict)
+        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.layout, Conflict)
         parts.ledger.add(entry)
 
 

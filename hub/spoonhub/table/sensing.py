@@ -153,7 +153,9 @@ class Sensing:
         with self._guarded():
             status = self._referee.status()
         problems, failures = tuple(wiring.problems.values()), tuple(self._failures.values())
-        return Sensed(status, wiring.layout, wiring.simulated, self._off, problems, failures)
+        # Buttons that are lent to set-up still belong to their chairs.
+        layout = replace(wiring.layout, buttons=self.layout.buttons)
+        return Sensed(status, layout, wiring.simulated, self._off, problems, failures)
 
     # For commands.
 

@@ -11,7 +11,7 @@ from spoonhub.web.context import Body, answer, body, hub
 from spoonhub.web.guards import is_scorekeeper, scorekeeper_only
 
 if TYPE_CHECKING:
-    from spoonhub.setup.session import Session
+    from spoonhub.setup.session import SetupSession
 
 routes = Blueprint("setup", __name__)
 _EXTENSION = "spoonhub.setup"
@@ -30,17 +30,21 @@ class _Wire(Struct):
     channel: str
 
 
+class _Colour(_Wire):
+    colour: str | None
+
+
 class _Answer(Struct):
     answer: str
 
 
-def _session() -> "Session":
-    from spoonhub.setup.session import Session  # most evenings never need it or its libraries
+def _session() -> "SetupSession":
+    from spoonhub.setup.session import SetupSession  # most evenings never need it
 
     with _making:
         if _EXTENSION not in current_app.extensions:
-            current_app.extensions[_EXTENSION] = Session(hub().table, hub().table_file)
-    session: Session = current_app.extensions[_EXTENSION]
+            current_app.extensions[_EXTENSION] = SetupSession(hub().table, hub().table_file)
+    session: SetupSession = current_app.extensions[_EXTENSION]
     return session
 
 
@@ -94,6 +98,22 @@ def remove() -> Response:
     asked = body(_Wire)
     with _session().guide() as guide:
         guide.remove(asked.channel)
+    return view()
+
+
+@routes.post("/api/setup/put-back")
+def put_back() -> Response:
+    asked = body(_Wire)
+    with _session().guide() as guide:
+        guide.put_back(asked.channel)
+    return view()
+
+
+@routes.post("/api/setup/colour")
+def colour() -> Response:
+    asked = body(_Colour)
+    with _session().guide() as guide:
+        guide.colour(asked.channel, asked.colour)
     return view()
 
 

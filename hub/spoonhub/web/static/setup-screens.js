@@ -111,17 +111,53 @@ export function lesson(view, act) {
   );
 }
 
-function wireRow({ channel, title, wiring, on, state }, act) {
-  const action = (label) =>
-    button("quiet", label, () => act(label.toLowerCase(), { channel }), {
-      "aria-label": `${label} ${title}`,
-    });
+const tape = (view, colour) => [
+  h("span.tape", { style: { background: view.colours[colour] }, "aria-hidden": true }),
+  colour,
+];
+
+export function colours(view, { channel, title, colour }, act, colourPad) {
+  const choose = (each) => () => act("colour", { channel, colour: each });
+  const choice = (each) => {
+    const owner = view.wires.find((wire) => wire.colour === each && !wire.removed);
+    const label = [tape(view, each), " ", owner && h("small.soft", owner.title)];
+    return button("", label, choose(each), { "aria-pressed": each === colour });
+  };
+  return screen(
+    `colour ${channel}`,
+    h(
+      "section.card.stack",
+      heading(`${title}: which colour?`),
+      h("p", "Put a band of that tape on the pad and on its spoon’s handle. Not for Regal."),
+      h("div.colours", Object.keys(view.colours).map(choice), button("", "none", choose(null))),
+    ),
+    button("", "Back to the list", () => colourPad()),
+  );
+}
+
+/** A removed one stays in its place, so that it can be put back and no other moves up. */
+function wireRow(view, { channel, title, wiring, colour, on, state, removed }, act, colourPad) {
+  const action = (label, onclick) =>
+    button("quiet", label, onclick, { "aria-label": `${label} ${title}`, "data-key": label });
+  const sends = (label, route) => action(label, () => act(route, { channel }));
+  const badge = removed
+    ? h("span.state", "Removed")
+    : h("span.state", { class: `on-${on}` }, state);
   return h(
     "li",
-    { "data-key": channel },
-    h("div", h("strong", title), " ", h("span.state", { class: `on-${on}` }, state)),
+    { "data-key": channel, class: removed && "removed" },
+    h("div", h("strong", title), " ", badge, " ", colour && h("span.state", tape(view, colour))),
     h("div.soft", wiring),
-    h("div.actions", action("Redo"), action("Remove")),
+    h(
+      "div.actions",
+      removed
+        ? sends("Put back", "put-back")
+        : [
+            channel.startsWith("pad ") && action("Colour", () => colourPad(channel)),
+            sends("Redo", "redo"),
+            sends("Remove", "remove"),
+          ],
+    ),
   );
 }
 
@@ -159,13 +195,15 @@ const rawInputs = ({ device, pins }) => [
   ),
 ];
 
-export function overview(view, act) {
-  const has = (start) => view.wires.some((wire) => wire.channel.startsWith(start));
-  const hasGo = view.wires.some((wire) => wire.channel === "button go");
+export function overview(view, act, colourPad) {
+  const kept = view.wires.filter((wire) => !wire.removed);
+  const has = (start) => kept.some((wire) => wire.channel.startsWith(start));
+  const hasGo = kept.some((wire) => wire.channel === "button go");
   const add = (look, label, what) => button(look, label, () => act("add", { what }));
   const canAdd = view.found.length > 0;
   return screen(
     "overview",
+    h("p.notice", { hidden: !view.mistake }, view.mistake),
     devices(view, act),
     (canAdd || view.wires.length > 0) &&
       h(
@@ -174,7 +212,7 @@ export function overview(view, act) {
         view.wires.length
           ? h(
               "ul.wires",
-              view.wires.map((wire) => wireRow(wire, act)),
+              view.wires.map((wire) => wireRow(view, wire, act, colourPad)),
             )
           : h("p", "No pads yet. Add one for each player."),
         canAdd && [

@@ -5,6 +5,7 @@ function fixes({ code, pad }) {
   const power = (on) => () => send("PUT", `/api/pads/${encodeURIComponent(pad)}`, { on });
   if (code === "stuck" || code === "chattering") return control("Switch it off", power(false));
   if (code === "pad_off") return control("Switch it on", power(true));
+  if (code === "table_file") return h("a.button", { href: "/setup" }, "Set up again");
   if (code !== "backup_offered") return null;
   return [
     control("Restore it", () => send("POST", "/api/backup/restore"), { class: "primary" }),

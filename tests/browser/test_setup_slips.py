@@ -1,0 +1,115 @@
+"""Set-up under a clumsy thumb, a second phone and poor Wi-Fi."""
+
+import pytest
+from playwright.sync_api import expect
+
+from spoonhub.config import tablefile
+from tests.browser.chromium import PHONE
+from tests.browser.test_setup import BRISK, Parent
+from tests.hubs import QUICK, hub_here
+from tests.setup.parts import nothing_plugged_in, switch  # noqa: F401
+
+PADS = "".join(f'[[pad]]\nname = {n}\npin = {16 + n}\nsensor = "reed"\n' for n in range(1, 7))
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with hub_here(tmp_path / "data", QUICK + PADS) as client:
+        yield client
+
+
+@pytest.fixture
+def arrives(hub, open_page, axe):
+    def parent(path="/setup", scripts=(BRISK,), **options):
+        return Parent(open_page(hub, path, PHONE, scripts=scripts, **options), axe)
+
+    return parent
+
+
+def saved(hub):
+    return [(pad.name, pad.colour) for pad in tablefile.load(hub.hub.table_file).pads]
+
+
+def test_a_second_tap_reaches_nothing_and_a_removed_pad_can_be_put_back(hub, arrives):
+    # The page's timer for double taps runs out only when the test says so.
+    held = "const wait = setTimeout; setTimeout = (f, ms) => ms === 500 ? (later = f) : wait(f, ms)"
+    parent = arrives(scripts=[held])
+    page, sent = parent.page, []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
+
+    def taps_twice(label, then):
+        parent.taps(label)
+        parent.is_told(then)
+        before = len(sent)
+        for target in page.get_by_role("button").all():  # wherever the second tap may fall
+            target.click(force=True)
+        assert len(sent) == before
+        page.evaluate("later()")
+
+    taps_twice("Start set-up", "Your table")
+    taps_twice("Add seat buttons", "Press and hold")
+    taps_twice("Back to the list", "Your table")
+    taps_twice("Remove Pad 2", "Pad 2 is removed.")
+    parent.inspects("removed")
+    taps_twice("Put back Pad 2", "Pad 2 is back.")
+    assert hub.get("/api/setup")["unsaved"] == 0
+    taps_twice("Remove Pad 6", "Pad 6 is removed.")
+    taps_twice("Save and finish", "Your table is saved")
+    assert [name for name, _ in saved(hub)] == ["1", "2", "3", "4", "5"]
+
+
+def test_colours_are_chosen_by_word_and_every_phone_learns_of_the_save(hub, arrives):
+    parent, other, late = arrives(), arrives(color_scheme="dark"), arrives()
+    parent.taps("Start set-up")
+    for pad, colour in (("1", "green"), ("2", "white"), ("3", "green")):
+        parent.taps(f"Colour Pad {pad}")
+        parent.taps(colour)
+    other.is_told("Pad 3 is green. Pad 1 has no colour now.")
+    other.inspects("coloured")
+    parent.taps("Colour Pad 2")
+    parent.inspects("colours")
+    late.reads("Your table")
+    late.page.route("**/api/setup", lambda route: None)  # it hears no more, until it taps
+    other.taps("Save and finish")
+    parent.reads("Your table is saved")
+    late.page.on("dialog", lambda dialog: dialog.accept())
+    late.taps("Discard changes")
+    late.reads("Your table is saved")
+    assert saved(hub)[:3] == [("1", None), ("2", "white"), ("3", "green")]
+
+
+def test_a_lost_answer_is_a_complaint_only_if_the_save_was_lost_too(hub, arrives):
+    parent = arrives(refusals=["ERR_FAILED"])
+    error = parent.page.get_by_role("alert")
+    parent.taps("Start set-up")
+    parent.taps("Remove Pad 1")
+    parent.page.route("**/save", lambda route: route.abort(), times=1)
+    parent.taps("Save and finish")
+    expect(error).to_contain_text("did not answer")
+    parent.page.route("**/save", lambda route: (route.fetch(), route.abort()))
+    parent.taps("Save and finish")
+    parent.reads("Your table is saved")
+    expect(error).to_be_hidden()
+
+
+def test_a_bad_table_file_is_named_on_the_dashboard_and_set_up_replaces_it(
+    tmp_path, pins, open_page, axe
+):
+    with hub_here(tmp_path / "data", PADS.replace("reed", "read"), start_anyway=True) as hub:
+        parent = Parent(open_page(hub, "/score", PHONE, scripts=[BRISK]), axe)
+        parent.is_told('unknown sensor "read"; did you mean "reed"?')
+        parent.inspects("bad-file-score")
+        parent.page.get_by_role("link", name="Set up again").click()
+        parent.taps("Start set-up")
+        parent.is_told("Saving keeps that file as table-broken-1.toml")
+        parent.inspects("bad-file")
+        parent.taps("Add pads")
+        parent.taps("The pads are empty")
+        parent.shows(switch(pins, 17), "Put a spoon on pad 1", "Now lift it")
+        parent.taps("Reed switch")
+        parent.taps("No more pads")
+        parent.taps("Save and finish")
+        parent.reads("Your table is saved")
+        table = hub.state()["table"]
+        assert (table["pads"], table["notices"]) == (["1"], [])
+        parent.page.close()
