@@ -11,8 +11,8 @@ from pathlib import Path
 from spoonhub.config import datafolder, tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
-from spoonhub.journal import backups, lock
-from spoonhub.journal.opening import JOURNAL_FILE, open_journal
+from spoonhub.journal import backups, lock, tending
+from spoonhub.journal.opening import open_journal
 from spoonhub.table import background
 from spoonhub.table.commands import Announce
 from spoonhub.table.table import Table
@@ -50,8 +50,8 @@ def running_hub(
         logging.getLogger(__name__).warning("%s", error)
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(host, port))
-        stack.enter_context(lock.held(folder))
-        journal, damaged = open_journal(folder)
+        folder_lock = stack.enter_context(lock.held(folder))
+        journal, damaged = open_journal(folder, folder_lock.claim)
         stack.enter_context(closing(journal))
         access = Access(folder)
         table = stack.enter_context(closing(Table(journal, layout, simulated, clock)))
@@ -60,7 +60,8 @@ def running_hub(
         publisher = Publisher()
         table.subscribe(publisher.hear)
         hub = Hub(table, publisher, journal, access, folder, path, host, listener.getsockname()[1])
-        stack.enter_context(background.running(table, folder / JOURNAL_FILE, clock))
+        stack.enter_context(tending.running(journal, lambda *notice: table.do(Announce(*notice))))
+        stack.enter_context(background.running(table, clock))
         app = create_app(hub)
         stack.callback(setup_api.close, app)
         stack.enter_context(server.serving(app, listener))

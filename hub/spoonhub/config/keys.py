@@ -14,6 +14,8 @@ KEYS_FILE = "keys.json"
 
 
 class Keys(msgspec.Struct, frozen=True):
+    """A hub's two secrets. Saved as keys.json."""
+
     passcode: str
     token: str
 
@@ -35,8 +37,12 @@ def load(folder: Path) -> Keys:
 def reset(folder: Path) -> Keys:
     """New keys, which unpair every browser."""
     keys = Keys(f"{secrets.randbelow(10**6):06}", secrets.token_urlsafe(24))
-    write_whole(folder / KEYS_FILE, msgspec.json.encode(keys), mode=0o600)
+    save(folder, keys)
     return keys
+
+
+def save(folder: Path, keys: Keys) -> None:
+    write_whole(folder / KEYS_FILE, msgspec.json.encode(keys), mode=0o600)
 
 
 def program_token() -> str | None:

@@ -1,7 +1,7 @@
 """Automatic backups, and bringing one back after damage."""
 
-import os
 import sqlite3
+import threading
 import time
 from contextlib import closing, suppress
 from itertools import count
@@ -12,6 +12,7 @@ from spoonhub.journal import results
 from spoonhub.journal.store import Damaged, Journal, connect
 
 _COPIED = ("games", "entries", "scrambles", "marks", "settings")
+_copying = threading.Lock()  # a backup and a rescue would share one draft
 
 
 def backup_file(folder: Path) -> Path:
@@ -31,28 +32,42 @@ def unused(folder: Path, pattern: str) -> Path:
     return next(folder / name for name in stems if not any(folder.glob(f"{name.stem}.*")))
 
 
+def copy(source: sqlite3.Connection, target: Path) -> None:
+    """Page for page, which `rescue` relies on. The target is replaced whole or not at all."""
+    draft = target.with_suffix(".new")
+    with _copying:
+        try:
+            draft.unlink(missing_ok=True)
+            with closing(connect(draft)) as db:
+                source.backup(db)
+                db.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal of its own
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
 def back_up(journal_file: Path) -> None:
     """Replaces the last backup only with a whole one of a sound journal."""
     folder = journal_file.parent
-    draft = folder / "backup.new"
     try:
-        draft.unlink(missing_ok=True)
         with closing(connect(journal_file, "ro")) as db:
             Journal(db).verify()
-            db.execute("VACUUM INTO ?", (str(draft),))
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(backup_file(folder))
+            copy(db, backup_file(folder))
     except Damaged:
         with suppress(OSError):
             damage_flag(folder).touch()
         raise
     except (OSError, sqlite3.Error) as error:
-        with suppress(OSError):
-            draft.unlink(missing_ok=True)
         raise Unavailable(
             f"The automatic backup failed ({error}); free some space on the hub's disk.", "backup"
         ) from None
+
+
+def is_outrun(journal_file: Path) -> bool:
+    """Whether SQLite has emptied the -wal into the journal since the last backup."""
+    with suppress(OSError):
+        return journal_file.stat().st_mtime > backup_file(journal_file.parent).stat().st_mtime
+    return False
 
 
 def backed_up_version(folder: Path) -> int:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from spoonhub.data.errors import Conflict, HubError
@@ -28,23 +28,49 @@ def _take(path: Path) -> sqlite3.Connection | None:
     return db
 
 
+class FolderLock:
+    """One hub's hold on its data folder, from `claim` until `close`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._db: sqlite3.Connection | None = None
+        self._inode = 0
+
+    def claim(self) -> None:
+        """Take the lock; or take it again, if the folder has been removed under the hub."""
+        path = self._folder / LOCK_FILE
+        with suppress(OSError):
+            if self._db and path.stat().st_ino == self._inode:
+                return
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            db = _take(path)
+            inode = path.stat().st_ino
+        except (OSError, sqlite3.Error) as error:
+            raise HubError(
+                f"The data folder {self._folder} cannot be used ({error}); "
+                "give --data a folder that this user may write to."
+            ) from None
+        if db is None:
+            raise Conflict(
+                f"Another hub is already using {self._folder}; "
+                "stop it, or give this one its own --data.",
+                "folder_in_use",
+            )
+        self.close()
+        self._db, self._inode = db, inode
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+
 @contextmanager
-def held(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        db = _take(folder / LOCK_FILE)
-    except (OSError, sqlite3.Error) as error:
-        raise HubError(
-            f"The data folder {folder} cannot be used ({error}); "
-            "give --data a folder that this user may write to."
-        ) from None
-    if db is None:
-        raise Conflict(
-            f"Another hub is already using {folder}; stop it, or give this one its own --data.",
-            "folder_in_use",
-        )
-    with closing(db):
-        yield
+def held(folder: Path) -> Iterator[FolderLock]:
+    with closing(FolderLock(folder)) as lock:
+        lock.claim()
+        yield lock
 
 
 def hub_is_running(folder: Path) -> bool:

@@ -2,12 +2,14 @@
 
 import logging
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
 from spoonhub.data.errors import HubError, Unavailable
-from spoonhub.journal import backups, migrations
+from spoonhub.journal import backups, rescue
+from spoonhub.journal.guarded import GuardedJournal
 from spoonhub.journal.schema import FORMAT
-from spoonhub.journal.store import Damaged, Journal, connect, is_damage
+from spoonhub.journal.store import HEADER_BYTES, Damaged, Journal, connect, is_damage
 
 JOURNAL_FILE = "journal.sqlite3"
 # A larger one would slow the start, and is checked by its next backup instead.
@@ -16,20 +18,20 @@ _SQLITE_MAGIC = b"SQLite format 3\0"
 log = logging.getLogger(__name__)
 
 
-def open_journal(folder: Path) -> tuple[Journal, Path | None]:
+def open_journal(
+    folder: Path, claim_folder: Callable[[], None] = lambda: None
+) -> tuple[GuardedJournal, Path | None]:
     """The journal, and where a damaged one was put. The caller holds the folder's lock."""
     path, aside = folder / JOURNAL_FILE, None
     try:
-        if path.exists() and _damaged(path):
-            aside = _set_aside(path)
-        fresh = not path.exists()
-        if fresh:
+        if _damaged(path):
+            if rescue.has_wal(path):
+                rescue.add_wal_to_backup(path)
+            aside = rescue.set_aside(path)
+            log.warning("The journal was damaged and is kept as %s; a new one is started.", aside)
+        if not path.exists():
             backups.put_on_offer(folder)
-        db = connect(path)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")
-        journal = Journal(db)
-        migrations.upgrade(db)
+        journal = GuardedJournal(path, claim_folder)
         if aside or (backups.offers(folder) and not journal.version()):
             backups.leave_room(journal, folder)
     except (OSError, sqlite3.Error) as error:
@@ -56,7 +58,7 @@ def read_journal(folder: Path) -> Journal:
 def _checked_format(path: Path) -> sqlite3.Connection:
     # The header first, since even reading through SQLite leaves files beside the journal.
     with path.open("rb") as file:
-        header = file.read(100)
+        header = file.read(HEADER_BYTES)
     if header.startswith(_SQLITE_MAGIC):
         _refuse_newer(path, int.from_bytes(header[60:64]))
     db = connect(path, "ro")
@@ -78,14 +80,19 @@ def _refuse_newer(path: Path, format_version: int) -> None:
 
 
 def _damaged(path: Path) -> bool:
+    if not path.exists():
+        return rescue.has_wal(path)
     if backups.damage_flag(path.parent).exists():
         return True
+    # A blank file was cut off while it was being made, unless something shows it once held more.
+    held_more = backups.backup_file(path.parent).exists() or rescue.has_wal(path)
+    if path.stat().st_size == 0:
+        return held_more
     db = None
     try:
         db = _checked_format(path)
         if db.execute("PRAGMA user_version").fetchone()[0] == 0:
-            # Cut off while it was being made, unless there is a backup to show it once held more.
-            return backups.backup_file(path.parent).exists()
+            return held_more
         journal = Journal(db)
         if path.stat().st_size <= CHECKED_AT_START_BYTES:
             journal.verify()
@@ -101,14 +108,3 @@ def _damaged(path: Path) -> bool:
     finally:
         if db:
             db.close()
-
-
-def _set_aside(path: Path) -> Path:
-    aside = backups.unused(path.parent, "damaged-{}.sqlite3")
-    # The log of recent commits goes first and stays with it: it may hold the last rounds.
-    for ending in ("-wal", "-shm", ""):
-        if (part := Path(f"{path}{ending}")).exists():
-            part.rename(f"{aside}{ending}")
-    backups.damage_flag(path.parent).unlink(missing_ok=True)
-    log.warning("The journal was damaged and is kept as %s; a new one is started.", aside)
-    return aside

@@ -20,10 +20,13 @@ from spoonhub.journal.schema import SCHEMA
 
 Mark = Literal["dismissed", "overruled"]
 FAME_ROWS = 100
+HEADER_BYTES = 100  # of any SQLite file
 _LARGEST_ID = 2**63 - 1
 
 
 class Damaged(Unavailable):
+    """The journal holds something that no hub would have written."""
+
     def __init__(self, cause: object) -> None:
         super().__init__(
             f"The saved games are damaged ({cause}); restart the hub to get the last backup.",
@@ -42,12 +45,16 @@ class Saved(Struct, frozen=True):
 
 
 class Listed(Struct, frozen=True):
+    """A line in the list of past games."""
+
     id: int
     started_at: str
     summary: Summary
 
 
 class Fame(Struct, frozen=True):
+    """One person's totals in the hall of fame."""
+
     name: str
     games: int
     wins: int
@@ -57,8 +64,22 @@ class Fame(Struct, frozen=True):
 
 
 def connect(path: Path, mode: str = "rwc") -> sqlite3.Connection:
+    # Even in reading one, SQLite deletes the -wal of an empty file, and the last rounds with it.
+    if mode == "ro" and path.exists() and path.stat().st_size < HEADER_BYTES:
+        raise sqlite3.DatabaseError("the file is empty")
     uri = f"{path.absolute().as_uri()}?mode={mode}"
-    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=2)
+    db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=2)
+    db.execute("PRAGMA fullfsync = ON")  # macOS's plain fsync stops at the disk's cache
+    return db
+
+
+def connect_to_write(path: Path) -> sqlite3.Connection:
+    db = connect(path)
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA journal_size_limit = -1")  # so a -wal that shrinks is another's doing
+    db.execute("PRAGMA cache_size = -128")  # KiB: the system caches the file anyway
+    return db
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -84,10 +105,11 @@ def _wall_time() -> str:
 
 
 class Journal:
+    """Every game, as a log that is only added to. Any thread may call it."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         self._lock = threading.RLock()
-        db.execute("PRAGMA cache_size = -128")  # KiB: the system caches the file anyway
         if db.execute("PRAGMA user_version").fetchone()[0] == 0:
             db.executescript(SCHEMA)
             migrations.upgrade(db)
