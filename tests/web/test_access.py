@@ -11,13 +11,20 @@ import pytest
 from click.testing import CliRunner
 
 from spoonhub.cli import main
-from spoonhub.web import connections
+from spoonhub.web import connections, places
 from spoonhub.web.access import Access, TooManyGuesses, Unpaired
 from spoonhub.web.app import create_app
 from spoonhub.web.connections import MAX_BODY_BYTES
-from spoonhub.web.stream import WATCHER_STREAMS
+from spoonhub.web.places import WATCHER_STREAMS
 from tests.games import THREE
-from tests.hubs import hub_process
+from tests.hubs import hub_here, hub_process
+
+WRONG = "000000"
+
+
+@pytest.fixture(autouse=True)
+def _no_lucky_guess(mocker):
+    mocker.patch("secrets.randbelow", side_effect=range(123456, 10**6))
 
 
 @pytest.fixture
@@ -75,10 +82,37 @@ def test_the_passcode_or_the_link_buys_a_cookie_that_scripts_cannot_read(sim_hub
 
 
 def test_guessing_never_disturbs_a_paired_scorekeeper(sim_hub, watcher):
-    assert [pair(watcher, passcode="guess")[0] for _ in range(7)] == [401] * 5 + [429] * 2
+    assert [pair(watcher, passcode=WRONG)[0] for _ in range(7)] == [401] * 5 + [429] * 2
     assert pair(watcher, passcode=sim_hub.hub.access.keys.passcode) == (429, None)
     assert pair(watcher, token=sim_hub.token)[0] == 200
     assert sim_hub.post("/api/rounds", spoonless="Bo")["game"]["round"] == 2
+
+
+def test_only_six_digits_spend_a_guess(watcher):
+    for typed in ("", "12345", "1234567", "12345o", "²²²²²²", "spoons"):
+        status, answer = watcher.send("POST", "/api/pair", {"passcode": typed})
+        assert (status, answer["error"]) == (401, "The passcode is six digits; type all six.")
+    assert pair(watcher, passcode="１２３-４５６")[0] == 200
+
+
+def test_two_hubs_on_one_host_keep_separate_pairings(sim_hub, tmp_path):
+    with hub_here(tmp_path / "second") as second:
+        jar = dict(pair(h, token=h.token)[1].split(";")[0].split("=") for h in (sim_hub, second))
+        cookies = {"Cookie": "; ".join(map("=".join, jar.items()))}
+        for hub in (sim_hub, second):
+            assert replace(hub, token=None).send("GET", "/api/me", None, cookies)[1]["scorekeeper"]
+
+
+def test_a_browser_paired_with_the_first_release_stays_paired(sim_hub, watcher):
+    cookies = {"Cookie": f"spoons_token_0badcafe=another; spoons_token={sim_hub.token}"}
+    assert watcher.send("POST", "/api/rounds", {"void": True}, cookies)[0] == 200
+
+
+def test_pairings_with_hubs_of_long_ago_do_not_pile_up(sim_hub):
+    cookies = {"Cookie": "; ".join(f"spoons_token_{n}=old" for n in range(9))}
+    with sim_hub.open("POST", "/api/pair", {"token": sim_hub.token}, cookies) as response:
+        _, *dropped = response.headers.get_all("Set-Cookie")
+    assert [each.split(";")[0] for each in dropped] == ["spoons_token_0="]
 
 
 def test_guessing_half_the_passcodes_would_take_months(tmp_path):
@@ -86,7 +120,7 @@ def test_guessing_half_the_passcodes_would_take_months(tmp_path):
     access = Access(tmp_path, lambda: second)
     for second in range(0, 8640, 10):  # noqa: B007
         with pytest.raises((Unpaired, TooManyGuesses)) as refusal:
-            access.check_passcode("guess")
+            access.check_passcode(WRONG)
         judged += refusal.type is Unpaired
     assert 500_000 / (10 * judged) > 300  # days
     second += 60
@@ -97,7 +131,7 @@ def test_pulling_the_plug_buys_no_more_guesses(tmp_path):
     refusals = []
     for _ in range(7):
         with pytest.raises((Unpaired, TooManyGuesses)) as refusal:
-            Access(tmp_path, lambda: 0).check_passcode("guess")
+            Access(tmp_path, lambda: 0).check_passcode(WRONG)
         refusals.append(refusal.type)
     assert refusals == [Unpaired] * 5 + [TooManyGuesses] * 2
 
@@ -105,6 +139,13 @@ def test_pulling_the_plug_buys_no_more_guesses(tmp_path):
 def test_a_mistyped_data_folder_gets_no_passcode(tmp_path):
     result = CliRunner().invoke(main, ["passcode", "--data", str(tmp_path / "typo")])
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+
+
+def test_a_reset_in_a_folder_that_no_hub_has_used_claims_to_unpair_nobody(tmp_path):
+    for _ in range(2):
+        said = CliRunner().invoke(main, ["passcode", "--reset", "--data", str(tmp_path)]).output
+        assert "No hub has used" in said
+        assert "unpaired" not in said
 
 
 def test_a_reset_unpairs_every_browser_with_no_restart(sim_hub, watcher):
@@ -169,6 +210,24 @@ def test_with_200_watchers_the_scorekeeper_still_streams_and_scores(sim_hub, wat
         scored = sim_hub.post("/api/rounds", spoonless="Bo")
         assert next(own) == watcher.state() == scored
     assert any(watcher.send("HEAD", "/api/events")[0] == 200 for _ in range(500))
+
+
+def test_a_stream_that_never_reads_loses_its_place_once_its_turn_is_over(
+    sim_hub, watcher, monkeypatch
+):
+    with ExitStack() as stack:
+        own = stack.enter_context(sim_hub.events())
+        held = [
+            stack.enter_context(watcher.open("GET", "/api/events")) for _ in range(WATCHER_STREAMS)
+        ]
+        assert watcher.send("HEAD", "/api/events")[0] == 503
+        monkeypatch.setattr(places, "TURN_SECONDS", 0)
+        monkeypatch.setattr(places, "HANDOVER_SECONDS", 30)
+        for oldest in held[:3]:
+            assert next(stack.enter_context(watcher.events()))["version"] == 1
+            assert oldest.read().startswith(b"data: ")  # returns only as the stream has ended
+        sim_hub.post("/api/rounds", spoonless="Bo")
+        assert [next(own)["version"], next(own)["version"]] == [1, 2]
 
 
 def test_idle_connections_cannot_shut_the_scorekeeper_out(sim_hub, monkeypatch):

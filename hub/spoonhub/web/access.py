@@ -19,10 +19,14 @@ OWED_FILE = "guesses"  # so that pulling the plug buys no more of them
 
 
 class Unpaired(HubError):
+    """The request does not show that it is a scorekeeper's."""
+
     status = 401
 
 
 class TooManyGuesses(HubError):
+    """The budget of wrong passcodes is spent for now."""
+
     status = 429
 
 
@@ -33,6 +37,8 @@ def _same(given: str, secret: str | None) -> bool:
 
 
 class Access:
+    """Checks tokens and passcodes against the data folder's keys, and rations guesses."""
+
     def __init__(self, folder: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self._folder = folder
         self._clock = clock
@@ -55,7 +61,11 @@ class Access:
     def keys(self) -> keys.Keys:
         """Read again when the file changes, so that a reset needs no restart."""
         with self._lock:
-            if (stamp := self._file_stamp()) != self._stamp:
+            stamp = self._file_stamp()
+            if stamp is None:  # gone with its folder, which should not unpair anyone in mid-game
+                with suppress(HubError):
+                    keys.save(self._folder, self._keys)
+            elif stamp != self._stamp:
                 self._keys, self._stamp = keys.load(self._folder), stamp
             return self._keys
 
@@ -63,6 +73,9 @@ class Access:
         return _same(token, self._program_token) or _same(token, self.keys.token)
 
     def check_passcode(self, typed: str) -> None:
+        digits = "".join(typed.replace("-", " ").split())
+        if len(digits) != 6 or not digits.isdecimal():
+            raise Unpaired("The passcode is six digits; type all six.", "wrong_passcode")
         passcode = self.keys.passcode
         with self._lock:
             now = self._clock()
@@ -70,11 +83,13 @@ class Access:
             if wait_s > 0:
                 raise TooManyGuesses(
                     f"Too many wrong passcodes have been tried; wait {math.ceil(wait_s)} seconds, "
-                    "or scan the scorekeeper's QR code.",
+                    "then type it again.",
                     "too_many_guesses",
                 )
-            right = _same("".join(typed.replace("-", " ").split()), passcode)
-            self._refilled_at = max(self._refilled_at, now) + SECONDS_A_GUESS * (not right)
+            right = _same(f"{int(digits):06}", passcode)  # a keyboard may have other digits
+            self._refilled_at = max(self._refilled_at, now)
+            if not right:
+                self._refilled_at += SECONDS_A_GUESS
             with suppress(HubError):  # on a full disk the budget still holds until a restart
                 write_whole(self._folder / OWED_FILE, b"%d" % (self._refilled_at - now))
         if not right:

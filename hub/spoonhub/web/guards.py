@@ -1,7 +1,9 @@
 """Checks on every request, before any route: so a new route is guarded without asking."""
 
+import hashlib
 import ipaddress
 import re
+import secrets
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -15,7 +17,9 @@ from spoonhub.web.context import answer, body, hub
 routes = Blueprint("guards", __name__)
 View = TypeVar("View", bound=Callable[..., object])
 
-COOKIE = "spoons_token"
+COOKIE = "spoons_token"  # how each hub's cookie's name begins, and the whole name in release 0.1
+OTHER_HUBS = 8  # whose pairings a browser keeps: each demo and each reset would leave one for good
+BROWSER_COOKIE = "spoons_browser"  # grants nothing: it shows which streams share one browser
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers keep one
 _READS = ("GET", "HEAD", "OPTIONS")
 # No public name ends like this, so no other site can rebind its own name to the hub.
@@ -33,6 +37,8 @@ _HEADERS = {
 
 
 class Forbidden(HubError):
+    """The request comes from another site's page."""
+
     status = 403
 
 
@@ -49,8 +55,16 @@ def scorekeeper_only(view: View) -> View:
 
 def is_scorekeeper() -> bool:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    given = token.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
-    return bool(given and hub().access.accepts(given))
+    access = hub().access
+    if scheme.lower() == "bearer":
+        return access.accepts(token.strip())
+    names = (_cookie_name(access.keys.token), COOKIE)
+    return any(access.accepts(request.cookies[name]) for name in names if name in request.cookies)
+
+
+def _cookie_name(token: str) -> str:
+    """A cookie ignores the port, so each hub on a host needs a name of its own."""
+    return f"{COOKIE}_{hashlib.sha256(token.encode()).hexdigest()[:8]}"
 
 
 def _is_ours(host: str) -> bool:
@@ -77,9 +91,7 @@ def _guard() -> None:
     view = current_app.view_functions.get(request.endpoint or "")
     changes = request.method not in _READS and view not in (None, pair)
     if (changes or hasattr(view, "needs_token")) and not is_scorekeeper():
-        raise Unpaired(
-            "Only the scorekeeper may do that; type the passcode, or send the token.", "no_token"
-        )
+        raise Unpaired("Only the scorekeeper may do that; type the passcode first.", "no_token")
 
 
 @routes.after_app_request
@@ -87,6 +99,9 @@ def _add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.add(name, value)
     response.headers.setdefault("Cache-Control", "no-store")
+    if response.mimetype == "text/html" and BROWSER_COOKIE not in request.cookies:
+        browser = secrets.token_urlsafe(8)
+        response.set_cookie(BROWSER_COOKIE, browser, COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response
 
 
@@ -98,7 +113,10 @@ def pair() -> Response:
     elif not access.accepts(asked.token):
         raise Unpaired("That link is out of date; type the passcode instead.", "wrong_token")
     response = answer({"scorekeeper": True})
-    response.set_cookie(
-        COOKIE, access.keys.token, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict"
-    )
+    token = access.keys.token
+    own = _cookie_name(token)
+    response.set_cookie(own, token, max_age=COOKIE_SECONDS, httponly=True, samesite="Strict")
+    others = [name for name in request.cookies if name.startswith(f"{COOKIE}_") and name != own]
+    for name in others[:-OTHER_HUBS]:  # browsers send the oldest first
+        response.delete_cookie(name)
     return response

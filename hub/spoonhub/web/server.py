@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask import Flask
-from waitress import create_server
+from waitress.server import create_server
 
 from spoonhub.data.errors import HubError
 from spoonhub.web import connections
-from spoonhub.web.stream import SCOREKEEPER_STREAMS, WATCHER_STREAMS
+from spoonhub.web.places import SCOREKEEPER_STREAMS, WATCHER_STREAMS
 
 WORKERS = 8  # threads that no stream can hold
 
@@ -36,6 +36,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 @contextmanager
 def serving(app: Flask, listener: socket.socket) -> Iterator[None]:
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Or the system would keep sending to a phone that has left, for a quarter of an hour.
+        timeout_ms = connections.IDLE_SECONDS * 1000
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, timeout_ms)
     # A closed stream and a short queue are no faults.
     logging.getLogger("waitress").setLevel(logging.ERROR)
     server = create_server(

@@ -1,63 +1,42 @@
-"""Live updates. Each stream holds a server thread, so their number is capped."""
+"""Live updates, as server-sent events."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 
 import msgspec
 from flask import Blueprint, Response, current_app, request
+from flask.blueprints import BlueprintSetupState
 
-from spoonhub.data.errors import Unavailable
 from spoonhub.web.context import hub, state
-from spoonhub.web.guards import is_scorekeeper
+from spoonhub.web.guards import BROWSER_COOKIE, is_scorekeeper
+from spoonhub.web.places import Place, Places
 from spoonhub.web.publisher import Publisher
 
 routes = Blueprint("stream", __name__)
 
-WATCHER_STREAMS = 40
-SCOREKEEPER_STREAMS = 8  # beyond the watchers', so that watchers can never take them all
 HEARTBEAT_S = 5
 Gone = Callable[[], bool]
 
 
-class Streams:
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._open: dict[object, Gone] = {}
-
-    def admit(self, gone: Gone, limit: int, publisher: Publisher) -> Callable[[], object]:
-        """Take a place, and return the way to give it back."""
-        with self._lock:
-            if len(self._open) >= limit and any(each() for each in self._open.values()):
-                self._open = {key: each for key, each in self._open.items() if not each()}
-                publisher.rouse()  # their threads would not notice until the next heartbeat
-            if len(self._open) >= limit:
-                raise Unavailable(
-                    "Too many screens are watching live; poll /api/state instead.",
-                    "too_many_streams",
-                )
-            key = object()
-            self._open[key] = gone
-        return lambda: self._release(key)
-
-    def _release(self, key: object) -> None:
-        with self._lock:
-            self._open.pop(key, None)
+@routes.record_once
+def _make_places(setup: BlueprintSetupState) -> None:
+    extensions = setup.app.extensions
+    extensions["places"] = Places(extensions["spoonhub"].publisher.rouse)
 
 
-routes.record_once(lambda setup: setup.app.extensions.update(streams=Streams()))
 routes.add_url_rule("/api/state", view_func=state)
 
 
 @routes.get("/api/events")
 def events() -> Response:
-    publisher = hub().publisher
-    gone = request.environ.get("waitress.client_disconnected", lambda: False)
-    limit = WATCHER_STREAMS + SCOREKEEPER_STREAMS * is_scorekeeper()
-    release = current_app.extensions["streams"].admit(gone, limit, publisher)
+    places = current_app.extensions["places"]
+    disconnected = request.environ.get("waitress.client_disconnected", lambda: False)
+    place = Place(is_scorekeeper(), request.cookies.get(BROWSER_COOKIE), disconnected)
+    places.take(place)
     named = request.args.get("named") == "1"
-    response = Response(_events(publisher, gone, named), mimetype="text/event-stream")
-    response.call_on_close(release)
+    stream = _events(hub().publisher, place.is_over, named)
+    response = Response(stream, mimetype="text/event-stream")
+    response.call_on_close(lambda: places.leave(place))
     return response
 
 

@@ -1,4 +1,15 @@
 const PATIENCE_MS = 8000;
+const SENTENCES = ["error", "text", "fault", "problems", "absent"];
+
+// The hub's sentences serve terminals too, where a command stands between backticks.
+const quoted = (text) => text.replace(/`((?:sudo|spoons) [^`]+)`/g, "“$1”");
+
+/** Anything that the hub sends, with its sentences fit for a screen. */
+export const parse = (json) =>
+  JSON.parse(json, (key, value) => {
+    if (!value || !SENTENCES.includes(key)) return value;
+    return Array.isArray(value) ? value.map(quoted) : quoted(value);
+  });
 
 /**
  * The hub's answer. A failure throws an Error whose message is a sentence to show, with the
@@ -17,7 +28,7 @@ export async function api(method, path, body, patienceMs = PATIENCE_MS, key = un
       headers: { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }) },
       body: body && JSON.stringify(body),
     });
-    answer = await response.json();
+    answer = parse(await response.text());
   } catch {
     throw new Error("The hub did not answer; check the Wi-Fi, and that the hub is on.");
   } finally {

@@ -1,4 +1,4 @@
-import { api } from "./api.js";
+import { api, parse } from "./api.js";
 import { byId } from "./dom.js";
 
 const FIRST_EVENT_MS = 3000;
@@ -40,7 +40,7 @@ export function follow(show, hear = () => {}) {
     stream.onerror = poll;
     stream.onmessage = (event) => {
       heard();
-      show(JSON.parse(event.data));
+      show(parse(event.data));
     };
     timer = setTimeout(poll, FIRST_EVENT_MS);
   }
