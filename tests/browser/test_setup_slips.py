@@ -92,6 +92,27 @@ def test_a_lost_answer_is_a_complaint_only_if_the_save_was_lost_too(hub, arrives
     expect(error).to_be_hidden()
 
 
+def test_the_score_page_offers_no_pretence_meanwhile_and_keeps_the_names_typed(hub, arrives):
+    hub.post("/api/setup/open")
+    keeper = arrives("/score")
+    keeper.is_told("is setting up the pads")
+    keeper.taps("More")
+    keeper.is_told("Past games")
+    expect(keeper.page.get_by_text("on-screen spoons")).to_have_count(0)
+    keeper.page.keyboard.press("Escape")
+    keeper.taps("Start a game")
+    names = keeper.page.get_by_label("Names, in seat order")
+    names.fill("Ann")
+    names.press("Enter")
+    names.fill("C")
+    hub.post("/api/setup/save")
+    expect(keeper.page.get_by_text("is setting up the pads")).to_have_count(0)
+    names.press_sequentially("y", delay=300)  # time enough for a new form to arrive
+    names.press("Enter")
+    for name in ("Ann", "Cy"):
+        expect(keeper.page.get_by_role("button", name=f"Remove {name}")).to_be_visible()
+
+
 def test_a_bad_table_file_is_named_on_the_dashboard_and_set_up_replaces_it(
     tmp_path, pins, open_page, axe
 ):

@@ -67,6 +67,12 @@ function show() {
     byId("screen").querySelector("h2").focus({ preventScroll: true });
   }
   if (moved) scrollTo(0, 0);
+  if (moved && shownKey.startsWith("colour ")) {
+    const rows = [...document.querySelectorAll(".wires li")];
+    rows
+      .find((row) => `colour ${row.dataset.key}` === shownKey)
+      ?.scrollIntoView({ block: "center" });
+  }
   shownKey = key;
 }
 

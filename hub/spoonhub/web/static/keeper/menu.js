@@ -3,6 +3,7 @@ import { soundIsOn, toggleSound } from "../sound.js";
 import { control, desk, draw, send } from "./desk.js";
 import { askFirst, closeAfter, openDialog } from "./dialog.js";
 import { setUpNewGame } from "./newgame.js";
+import { padsAreLent } from "./notices.js";
 import { openPlayers } from "./players.js";
 import { rule } from "./ruling.js";
 import { onScreenSpoons } from "./sim.js";
@@ -51,6 +52,7 @@ function menu() {
     link("How to play", "/rules"),
     link("Set up my pads", "/setup"),
     table.sensors !== "real" &&
+      !padsAreLent() &&
       item("On-screen spoons", simulated ? "Put them away" : "Try them", () =>
         closeAfter(onScreenSpoons(!simulated)),
       ),

@@ -1,6 +1,9 @@
 import { h } from "../dom.js";
 import { control, desk, send } from "./desk.js";
 
+/** While guided set-up has them, the state lists no pads, though the table may have some. */
+export const padsAreLent = () => desk.state.table.notices.some(({ code }) => code === "setup");
+
 function fixes({ code, pad }) {
   const power = (on) => () => send("PUT", `/api/pads/${encodeURIComponent(pad)}`, { on });
   if (code === "stuck" || code === "chattering") return control("Switch it off", power(false));

@@ -8,7 +8,7 @@ import { aboutGame, roundName, said } from "../words.js";
 import { control, desk, draw, send, watch } from "./desk.js";
 import { openMenu } from "./menu.js";
 import { cancelNewGame, isSettingUp, newGame, setUpNewGame } from "./newgame.js";
-import { notices } from "./notices.js";
+import { notices, padsAreLent } from "./notices.js";
 import { pairByLink, pairing } from "./pairing.js";
 import { lastPhoto, play } from "./play.js";
 import { keepDraftTrue } from "./ruling.js";
@@ -43,7 +43,7 @@ function firstScreen() {
   );
   const pads = offer("bell", "Set up my pads", "Let the hub time every spoon");
   const choose =
-    desk.state.table.sensors === "none"
+    desk.state.table.sensors === "none" && !padsAreLent()
       ? [
           control(pretend, () => onScreenSpoons(true), { class: "offer primary" }),
           control(byHand, setUpNewGame, { class: "offer" }),
@@ -98,7 +98,8 @@ function changed(before, state) {
   if (another) cancelNewGame();
   if (another || before?.table.sensors !== state.table.sensors) {
     lookAtPads();
-    if (desk.paired && !state.game && state.table.sensors !== "none") setUpNewGame();
+    const idle = desk.paired && !state.game && !isSettingUp();
+    if (idle && state.table.sensors !== "none") setUpNewGame();
   }
 }
 
