@@ -232,6 +232,7 @@ def test_a_press_after_a_foul_gives_no_letter(table):
 def test_go_scores_a_waiting_claim_and_later_presses_are_declarations(table):
     go(table, "declared")
     fair_scramble(table)
+    table.wait(11_000)
     table.lay()
     table.wait(500)
     table.press("seat 3")

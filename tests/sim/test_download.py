@@ -24,6 +24,7 @@ def verdict(scramble):
     """All that was sensed. Equal stamps have no order."""
     keys = structs.asdict(scramble)
     del keys["simulated"], keys["four"]  # a lone round is replayed with new player ids
+    del keys["moved"]  # it goes back to before the round went live
     return {k: sorted(map(repr, v)) if isinstance(v, tuple) else v for k, v in keys.items()}
 
 
@@ -201,7 +202,7 @@ def test_a_stop_replays_only_as_far_as_a_late_board_had_been_heard(spoons_table)
     assert_round_trip(spoons_table)
 
 
-def test_a_pad_switched_off_and_on_again_stays_out_of_that_round(spoons_table):
+def test_a_pad_switched_off_and_on_again_is_heard_at_once(spoons_table):
     spoons_table.start("Ann", "Bo", "Cy")
     spoons_table.lay()
     spoons_table.switch_off(1)
@@ -209,7 +210,7 @@ def test_a_pad_switched_off_and_on_again_stays_out_of_that_round(spoons_table):
     spoons_table.lift(1, 2, after_ms=1000)
     spoons_table.wait(2000)
     spoons_table.stop()
-    assert (spoons_table.scramble["first"], spoons_table.scramble["partial"]) == (["2"], True)
+    assert (spoons_table.scramble["first"], spoons_table.scramble["partial"]) == (["1", "2"], True)
     assert_round_trip(spoons_table)
 
 

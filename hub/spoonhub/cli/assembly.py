@@ -55,6 +55,7 @@ def running_hub(
         stack.enter_context(closing(journal))
         access = Access(folder)
         table = stack.enter_context(closing(Table(journal, layout, simulated, clock)))
+        table.pump()
         _tell_of_damage(table, folder, damaged)
         table.do(Announce("table_file", mistake))
         publisher = Publisher()

@@ -26,6 +26,34 @@ class Setup(Struct, frozen=True):
     losers: int = 1  # how many of them press to score a round
 
 
+class PutBack(Struct, frozen=True):
+    """A spoon that left its pad and came back to it. Saved."""
+
+    pad: str
+    lifted_ns: int
+    back_ns: int
+
+
+class Opening(Struct, frozen=True):
+    """How a round began, and what it inherits from just before. Saved."""
+
+    live_ns: int = 0
+    go: bool = True  # false if people played without the Go that their referee waits for
+    put_backs: tuple[PutBack, ...] = ()
+    doubt_until_ns: int | None = None  # a first lift before then may have followed an unseen one
+
+    def counted_from(self, zero_ns: int) -> "Opening":
+        """The same, with its times counted from that one."""
+        return Opening(
+            self.live_ns - zero_ns,
+            self.go,
+            tuple(
+                PutBack(p.pad, p.lifted_ns - zero_ns, p.back_ns - zero_ns) for p in self.put_backs
+            ),
+            None if self.doubt_until_ns is None else self.doubt_until_ns - zero_ns,
+        )
+
+
 class Lift(Struct, frozen=True):
     """A spoon leaving its pad. Saved."""
 
@@ -47,6 +75,8 @@ class Finding(Struct, frozen=True):
     pad: str
     kind: Foul
     at_ms: float
+    doubtful: bool = False  # so long before the scramble that it was probably tidying
+    before_ms: float | None = None  # from the spoon coming back to the scramble, or to the stop
 
 
 class Scramble(Struct, frozen=True):
@@ -56,12 +86,15 @@ class Scramble(Struct, frozen=True):
     first: tuple[str, ...] = ()  # every pad that may have been first
     premature: tuple[Finding, ...] = ()
     partial: bool = False  # some spoons were not sensed
-    uncertain: bool = False  # some edges went missing
+    uncertain: bool = False  # edges went missing, or the first spoon may not have been grabbed
     presses: tuple[Press, ...] = ()
     declared: tuple[str, ...] = ()  # every button that may have been first
     ended: Ending = "emptied"
     simulated: bool = False
     four: int | None = None  # the player who then sat at the one button that was surely first
+    doubtful: bool = False  # as far as was known when it ended: see `Sheet.doubtful`
+    interrupted: bool = False  # it is uncertain because the number of spoons had just changed
+    moved: tuple[str, ...] = ()  # the pads whose spoon may have come from another pad
 
 
 class Recording(Struct, frozen=True):
@@ -69,9 +102,11 @@ class Recording(Struct, frozen=True):
 
     layout: Layout
     setup: Setup
-    watched: tuple[str, ...]
+    watched: tuple[str, ...]  # the pads that were covered
     working: tuple[str, ...]  # the channels whose level was known
     reports: tuple[Report, ...]
     ended_ns: int
     truncated: bool = False
     switched_off: tuple[tuple[str, int], ...] = ()  # pad and time, if that happened mid-round
+    buttons_off: tuple[tuple[str, int], ...] = ()
+    opening: Opening = Opening()

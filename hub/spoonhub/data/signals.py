@@ -20,6 +20,7 @@ class Edge(Struct, frozen=True, tag=True, omit_defaults=True):
     error_ns: int  # the sensor's and the stamp's own error, either way
     clock_error_ns: int = 0  # shared by all edges of the source, so it cancels between them
     count: int = 1  # above 1, the last of that many edges that continued one burst
+    lasts: bool = False  # the source knows that this press is no glitch, as a simulated one can
 
 
 class Snapshot(Struct, frozen=True, tag=True):

@@ -18,7 +18,8 @@ from spoonhub.data.scrambles import Recording, Scramble
 from spoonhub.journal import migrations, results
 from spoonhub.journal.schema import SCHEMA
 
-Mark = Literal["dismissed", "overruled"]
+# "restored": its spoons came back as though no round had been played.
+Mark = Literal["dismissed", "overruled", "restored"]
 FAME_ROWS = 100
 HEADER_BYTES = 100  # of any SQLite file
 _LARGEST_ID = 2**63 - 1

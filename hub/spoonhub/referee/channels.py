@@ -2,55 +2,57 @@
 
 from collections.abc import Iterable
 
-from spoonhub.data.layout import Layout
+from spoonhub.data.layout import Layout, Wire
 from spoonhub.data.signals import MS, Edge, Gap, Snapshot
 from spoonhub.referee.closeness import Moment
-from spoonhub.referee.debounce import Debouncer
+from spoonhub.referee.debounce import ButtonDebouncer, Debouncer
 from spoonhub.referee.recorder import Recorder
 
 
 class Channels:
+    """A debouncer for each pad and button whose level is known, and which are switched off."""
+
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.wires = {wire.channel: wire for wire in layout.wires}
-        self.known: dict[str, Debouncer] = {}  # a channel that is missing here is unknown
-        self.off: frozenset[str] = frozenset()  # names of the pads that the family switched off
-        self._pads = [wire.channel for wire in layout.pads]
+        self.known: dict[str, Debouncer | ButtonDebouncer] = {}
+        self.off: frozenset[str] = frozenset()  # the channels that the family switched off
         self._wobble_ns = layout.timing.wobble_ms * MS
-        self._lead_in = Recorder(0, ())  # each channel's edges since it was last at rest
+        self._lead_in = Recorder(0)  # each channel's edges since it was last at rest
         self._due: dict[str, int] = {}
         self._snapshot_ns: dict[str, int] = {}
         self._clock_error_ns: dict[str, int] = {}
 
-    def edge(self, edge: Edge) -> bool:
-        """Take an edge of a known channel, and say whether it opened a burst."""
+    def edge(self, edge: Edge) -> None:
+        """Take an edge of a known channel."""
         debouncer = self.known[edge.channel]
         self._clock_error_ns[edge.source] = edge.clock_error_ns
         if debouncer.at_rest:
             self._lead_in.forget(edge.channel)
         self._lead_in.add(edge, edge.at_ns)
-        opened = debouncer.edge(edge)
+        debouncer.edge(edge)
         self._schedule(edge.channel)
-        return opened
 
     def snapshot(self, snapshot: Snapshot) -> list[Gap | Edge]:
         """Learn unknown levels, and return what must have gone missing for the known ones."""
-        source, missed = snapshot.source, []
+        source, at_ns, missed = snapshot.source, snapshot.at_ns, []
         for channel, on in snapshot.levels.items():
-            if channel not in self.wires:
+            if (wire := self.wires.get(channel)) is None:
                 continue
-            wire = self.wires[channel]
             if channel not in self.known:
-                wobble_ns = self._wobble_ns if wire.kind == "pad" else 0
-                self.known[channel] = Debouncer(wire.name, on, wobble_ns)
+                self.known[channel] = self._debouncer(wire, on, at_ns)
+                self._schedule(channel)
             elif self.known[channel].raw != on:
                 clock_error_ns = self._clock_error_ns.get(source, 0)
-                missed.append(
-                    Edge(source, channel, on, snapshot.at_ns, wire.error_ns, clock_error_ns)
-                )
-        since_ns = self._snapshot_ns.get(source, snapshot.at_ns)
-        self._snapshot_ns[source] = snapshot.at_ns
-        return [Gap(source, since_ns, snapshot.at_ns), *missed] if missed else []
+                missed.append(Edge(source, channel, on, at_ns, wire.error_ns, clock_error_ns))
+        since_ns = self._snapshot_ns.get(source, at_ns)
+        self._snapshot_ns[source] = at_ns
+        return [Gap(source, since_ns, at_ns), *missed] if missed else []
+
+    def _debouncer(self, wire: Wire, on: bool, at_ns: int) -> Debouncer | ButtonDebouncer:
+        if wire.kind == "pad":
+            return Debouncer(wire.name, on, self._wobble_ns)
+        return ButtonDebouncer(wire.name, on, at_ns)
 
     def forget(self, source: str) -> None:
         for channel, wire in self.wires.items():
@@ -61,23 +63,28 @@ class Channels:
     def due_ns(self) -> int | None:
         return min(self._due.values(), default=None)
 
-    def expire(self) -> tuple[str, Moment | None]:
-        """Act on `due_ns` having passed: the channel concerned, and its change if confirmed."""
+    def expire(self) -> tuple[Wire, Moment | None]:
+        """Act on `due_ns` having passed: the pad or button, and its change if confirmed."""
         channel = min(self._due, key=self._due.__getitem__)
         change = self.known[channel].expire()
         self._schedule(channel)
-        return channel, change
+        return self.wires[channel], change
+
+    def _in_use(self) -> list[Debouncer | ButtonDebouncer]:
+        """Those that are known and switched on, in the table file's order."""
+        return [self.known[c] for c in self.wires if c in self.known and c not in self.off]
 
     def pads(self) -> list[Debouncer]:
-        """The pads that are known and switched on, in the table file's order."""
-        known = (self.known[channel] for channel in self._pads if channel in self.known)
-        return [pad for pad in known if pad.name not in self.off]
+        return [each for each in self._in_use() if isinstance(each, Debouncer)]
+
+    def buttons(self) -> list[ButtonDebouncer]:
+        return [each for each in self._in_use() if isinstance(each, ButtonDebouncer)]
 
     def working(self) -> list[Debouncer]:
         return [pad for pad in self.pads() if not pad.chattering]
 
-    def buttons(self) -> list[Debouncer]:
-        return [each for channel, each in self.known.items() if channel not in self._pads]
+    def covered(self) -> tuple[str, ...]:
+        return tuple(pad.name for pad in self.working() if pad.level)
 
     def under_way(self) -> list[Edge]:
         """The edges of every movement that has not yet come to rest."""
@@ -92,4 +99,5 @@ class Channels:
 
 
 def pending(pads: Iterable[Debouncer]) -> list[Moment]:
+    """The changes that are neither confirmed nor ruled out yet."""
     return [moment for pad in pads if (moment := pad.pending)]

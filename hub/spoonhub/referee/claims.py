@@ -1,14 +1,13 @@
 """Scoring by seat button: tells "I lost" from a late declaration or a mashed button."""
 
-from spoonhub.data.signals import MS, SECOND
-
-QUIET_NS = 2 * SECOND  # with no press at all, before one counts
-CONFIRM_NS = 1500 * MS  # with no further press, before the claim is scored
-PATIENCE_NS = 10 * SECOND  # for the other spork holders, before a lone press is forgotten
+from spoonhub.referee.times import CONFIRM_NS, PATIENCE_NS, QUIET_NS
 
 
 class Claims:
-    def __init__(self, losers: int, opened_ns: int) -> None:
+    """The seat buttons, while they wait for the losers of one scramble to press."""
+
+    def __init__(self, scramble: int, losers: int, opened_ns: int) -> None:
+        self.scramble = scramble
         self.pressed: tuple[str, ...] = ()
         self.listening = False
         self._losers = losers
@@ -21,9 +20,12 @@ class Claims:
     def press(self, button: str, at_ns: int) -> None:
         if self.listening and not self.complete and button not in self.pressed:
             self.pressed += (button,)
+            self._last_ns = at_ns
         else:
-            self.listening, self.pressed = False, ()
-        self._last_ns = at_ns
+            self.start_over(at_ns)
+
+    def start_over(self, at_ns: int) -> None:
+        self.listening, self.pressed, self._last_ns = False, (), at_ns
 
     def due_ns(self) -> int | None:
         if not self.listening:

@@ -1,13 +1,13 @@
-"""The one debouncer: from a channel's raw edges to the changes that count."""
+"""From a pad's or button's raw edges to the changes that count, for every kind of sensor."""
 
-from spoonhub.data.signals import BURST_NS, SECOND, Edge
+from spoonhub.data.signals import BURST_NS, Edge
 from spoonhub.referee.closeness import Moment
-
-RATTLE_NS = SECOND  # a burst this long is no longer the bounce of one movement
-CHATTER_NS = 2 * SECOND  # a pad that never rests for a wobble in this long is faulty
+from spoonhub.referee.times import BUTTON_REST_NS, CHATTER_NS, HELD_NS, PULSE_NS, RATTLE_NS
 
 
 class Debouncer:
+    """Tells a spoon arriving or leaving from the bounce, bumps and brushes of its pad."""
+
     def __init__(self, name: str, level: bool, wobble_ns: int) -> None:
         self.name = name
         self.level = level  # as last confirmed
@@ -18,17 +18,14 @@ class Debouncer:
         self._burst: tuple[Edge, Edge] | None = None  # its first edge and its last, while open
         self._away: tuple[Edge, Edge] | None = None  # the burst that left the confirmed level
 
-    def edge(self, edge: Edge) -> bool:
-        """Take an edge, and say whether it opened a burst."""
+    def edge(self, edge: Edge) -> None:
         if edge.on == self.raw and edge.count == 1:
-            return False
+            return
         self.raw = edge.on
         since_ns = self._restless[0] if self._restless else edge.at_ns
         self._restless = (since_ns, edge.at_ns)
         self.chattering = edge.at_ns - since_ns >= CHATTER_NS
-        opened = self._burst is None
         self._burst = (self._burst[0] if self._burst else edge, edge)
-        return opened
 
     @property
     def at_rest(self) -> bool:
@@ -73,3 +70,44 @@ class Debouncer:
         self.level, self._away = self.raw, None
         self._restless, self.chattering = None, False
         return change
+
+
+class ButtonDebouncer:
+    """Tells a press from a glitch, a flicker and a button that is held down."""
+
+    def __init__(self, name: str, level: bool, at_ns: int) -> None:
+        self.name = name
+        self.level = self.raw = level
+        self.chattering = self.held = False
+        self.since_ns = at_ns  # when it last stirred from rest
+        self.at_rest = True
+        self._last_ns = at_ns
+        self._press: Edge | None = None  # the first edge of a press that is not yet confirmed
+
+    def edge(self, edge: Edge) -> None:
+        if edge.on == self.raw and edge.count == 1:
+            return
+        if self.at_rest or edge.at_ns - self._last_ns >= BURST_NS:
+            self._press = edge if edge.on else None
+        if self.at_rest:
+            self.since_ns = edge.at_ns
+        self.level = self.raw = edge.on
+        self.chattering = edge.at_ns - self.since_ns >= CHATTER_NS
+        self.at_rest, self.held, self._last_ns = False, False, edge.at_ns
+
+    def due_ns(self) -> int | None:
+        if self._press and self.raw:
+            return self._last_ns + (0 if self._press.lasts else PULSE_NS)
+        if not self.at_rest:
+            return self._last_ns + BUTTON_REST_NS
+        return self._last_ns + HELD_NS if self.raw and not self.held else None
+
+    def expire(self) -> Moment | None:
+        """Act on `due_ns` having passed, and return the press if it is now confirmed."""
+        press, self._press = self._press, None
+        if press and self.raw:
+            stamp = (press.source, press.at_ns, press.error_ns, press.clock_error_ns)
+            return None if self.chattering else Moment(self.name, *stamp)
+        self.held = self.at_rest
+        self.at_rest, self.chattering = True, False
+        return None

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from spoonhub.data.layout import Wire
 from spoonhub.data.signals import BURST_NS, Edge, Gap, Report
-from spoonhub.referee.debounce import Debouncer
+from spoonhub.referee.debounce import ButtonDebouncer, Debouncer
 
 EDGES_KEPT_A_BURST = 32
 EDGES_KEPT_A_CHANNEL = 400  # so that one bad pad cannot crowd out the rest
@@ -12,9 +13,10 @@ OTHERS_KEPT = 200
 
 
 class Recorder:
-    def __init__(self, live_ns: int, working: tuple[str, ...]) -> None:
-        self.working = working
-        self.switches: tuple[tuple[str, int], ...] = ()
+    """Collects reports with their times counted from `live_ns`, thinning out chatter."""
+
+    def __init__(self, live_ns: int) -> None:
+        self.switches: tuple[tuple[Wire, int], ...] = ()
         self.truncated = False
         self._live_ns = live_ns
         self._edges: dict[str, list[Edge]] = {}
@@ -22,7 +24,9 @@ class Recorder:
         self._chatter_from: dict[str, int] = {}
         self._others: list[Report] = []
 
-    def add(self, report: Report, at_ns: int, debouncer: Debouncer | None = None) -> None:
+    def add(
+        self, report: Report, at_ns: int, debouncer: Debouncer | ButtonDebouncer | None = None
+    ) -> None:
         at_ns -= self._live_ns
         if isinstance(report, Edge):
             self._add_edge(replace(report, at_ns=report.at_ns - self._live_ns), debouncer)
@@ -39,10 +43,10 @@ class Recorder:
     def edges(self, channel: str) -> list[Edge]:
         return self._edges.get(channel, [])
 
-    def switched_off(self, pad: str, at_ns: int) -> None:
-        self.switches = (*self.switches, (pad, at_ns - self._live_ns))[:OTHERS_KEPT]
+    def switched_off(self, wire: Wire, at_ns: int) -> None:
+        self.switches = (*self.switches, (wire, at_ns - self._live_ns))[:OTHERS_KEPT]
 
-    def _add_edge(self, edge: Edge, debouncer: Debouncer | None) -> None:
+    def _add_edge(self, edge: Edge, debouncer: Debouncer | ButtonDebouncer | None) -> None:
         edges = self._edges.setdefault(edge.channel, [])
         continues = edges and edge.at_ns - edges[-1].at_ns < BURST_NS
         kept = self._in_burst[edge.channel] if continues else 0
@@ -55,7 +59,7 @@ class Recorder:
             self._in_burst[edge.channel] = kept + 1
             self._thin_chatter(edge.channel, debouncer)
 
-    def _thin_chatter(self, channel: str, debouncer: Debouncer | None) -> None:
+    def _thin_chatter(self, channel: str, debouncer: Debouncer | ButtonDebouncer | None) -> None:
         """Only how chatter begins and ends can matter, so its middle becomes one idle burst."""
         if not debouncer or not debouncer.chattering:
             self._chatter_from.pop(channel, None)

@@ -1,162 +1,375 @@
-"""Takes a table through setting, ready and live, by the stamps on its edges."""
+"""Takes a table from laying the spoons to a scramble, by the stamps on its edges."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
 
 from msgspec.structs import replace
 
 from spoonhub.data.errors import Conflict
 from spoonhub.data.layout import GO, Layout
-from spoonhub.data.scrambles import Setup
+from spoonhub.data.scrambles import Ending, Opening, PutBack, Setup
 from spoonhub.data.signals import MS, SECOND, Edge, Lost, Report, Snapshot
-from spoonhub.referee.capture import Capture
+from spoonhub.referee.aftermath import Aftermath
 from spoonhub.referee.channels import Channels, pending
 from spoonhub.referee.claims import Claims
 from spoonhub.referee.closeness import Moment
-from spoonhub.referee.debounce import Debouncer
-from spoonhub.referee.live import Live
-from spoonhub.referee.outcomes import Claimed, Ended, Outcome, Status
+from spoonhub.referee.outcomes import Away, Claimed, Ended, Outcome, Restored, Status
+from spoonhub.referee.round import Round
+from spoonhub.referee.stage import Stage
 from spoonhub.referee.timeline import Timeline
+from spoonhub.referee.times import DEALING_NS, IN_PLAY_NS
+from spoonhub.referee.wandering import Wandering
 
-STUCK_AFTER = 2  # rounds in which only this pad never moved; one is enough if it was played out
-STUCK_EMPTY_NS = 8 * SECOND  # for which only this pad lacks the spoon that the round needs on it
+WHOLE_ROUND_NS = 24 * 3600 * SECOND
+Step = tuple[int | None, Callable[[int], None]]
 
 
 class Referee:
+    """Reports from the sensors go in; scrambles, claims and a status that is safe to show come out.
+
+    A `Round` exists whenever one may be in play, and knows every lift. The `Stage` is what the
+    room is shown, and while there is a round no lift reaches it.
+    """
+
     def __init__(self, layout: Layout, now_ns: int) -> None:
         self._settle_ns = layout.timing.settle_ms * MS
         self._timeline = Timeline()
         self._channels = Channels(layout)
-        self._now_ns = now_ns  # how far the story has been followed
+        self._stage = Stage(self._channels, now_ns)
+        self._wandering = Wandering()
+        self._now_ns = now_ns  # how far the reports have been handled
+        self._laid_ns = now_ns  # when the spoons of this round were laid
         self._setup: Setup | None = None
-        self._laid: tuple[str, ...] = ()  # the covered pads, when they are the right number
-        self._laid_ns = now_ns
-        self._put_ns: int | None = None  # when the last spoon to move was put down
-        self._ready = False
-        self._off: frozenset[str] = frozenset()
-        self._live: Live | None = None
+        self._round: Round | None = None
+        self._aftermath: Aftermath | None = None
         self._claims: Claims | None = None
-        self._unmoved: Counter[str] = Counter()
+        self._shown_until_ns: int | None = None  # a lift from before then was not in play
+        self._played_out = False  # the table says that everyone grabbed in the last round
         self._outcomes: deque[Outcome] = deque()
 
-    def set_up(self, setup: Setup | None) -> None:
-        """Applies from the next round; call `reset` to drop the live one."""
-        self._setup = setup
-        if self._live and setup:
-            self._live.capture.add_seats(setup.seats)
+    # What the table tells it.
+
+    def set_up(self, setup: Setup | None, now_ns: int) -> None:
+        """Follow the game. A round in play goes on, unless the game is over."""
+        before, self._setup = self._setup, setup
+        self._stage.pieces = setup.pieces if setup else 0
+        if self._claims and (before != setup or self._claims.pressed):
+            self._claims = None  # a button may be someone else's now
+        if not before or not setup:
+            self.reset(now_ns)
+        elif (before.pieces, before.referee) != (setup.pieces, setup.referee):
+            self._stage.begin_again(now_ns)
+            self._stage.recount(now_ns)
+            if self._round:
+                gone = self._round.reading.lifts
+                self._open(now_ns, doubt_until_ns=now_ns + WHOLE_ROUND_NS if gone else None)
+        elif self._round:
+            self._round.fouls.add_seats(setup.seats)
 
     def reset(self, now_ns: int) -> None:
-        self._live, self._ready = None, False
-        self._channels.off = self._off
-        self._laid, self._laid_ns = self._laid_now(), now_ns
+        """Drop any round, as a new game does."""
+        self._round = self._aftermath = self._claims = None
+        self._stage.begin_again(now_ns)
+        self._stage.look(now_ns)
 
-    def switch_off(self, pads: Collection[str]) -> None:
-        if self._live:
-            self._live.switch_off(set(pads) - self._channels.off, self._now_ns)
-        self._off = frozenset(pads)
-        # A pad that is switched on again waits for the next round.
-        self._channels.off = self._off | self._channels.off if self._live else self._off
-        self._review(self._now_ns)
+    def switch_off(self, channels: Collection[str], now_ns: int) -> None:
+        """Leave out just these pads and buttons, from now on."""
+        shown = self._stage.covered
+        newly, self._channels.off = set(channels) - self._channels.off, frozenset(channels)
+        for channel in sorted(newly) if self._round else ():
+            assert self._round
+            self._round.switch_off(self._channels.wires[channel], self._now_ns)
+        if self._round and shown and not self._stage.covered:
+            self.reset(now_ns)  # the only spoon that it knew of was a stuck pad
+        self._review(now_ns)
 
     def go(self, now_ns: int) -> None:
-        if self._live:
+        if self._stage.phase == "live":
             raise Conflict("The round is live already; play on, or stop it.", "already_live")
-        if not self._laid:
+        if not self._may_go():
             raise Conflict("The spoons are not in place; lay one on each pad first.", "not_ready")
         self._go_live(now_ns)
 
+    def replay(self, opening: Opening) -> None:
+        """Begin a recorded round as it began then."""
+        assert self._setup
+        self._round = Round(self._setup, self._channels, opening)
+        self._stage = Stage(self._channels, self._now_ns)  # an empty one, that nothing can move
+        self._stage.phase = "live"
+
     def peek(self, now_ns: int) -> Ended | None:
-        """What stopping the live round would show. Changes nothing, in case it cannot be saved."""
-        return self._live.ended("scorekeeper", min(now_ns, self._now_ns)) if self._live else None
+        """What stopping the round would show. Changes nothing, in case it cannot be saved."""
+        return self._ended("scorekeeper", min(now_ns, self._now_ns)) if self._round else None
 
-    def stop(self, now_ns: int, played_out: bool = False) -> None:
-        if self._live:
-            capture = self._live.capture
-            if capture.moved and len(unmoved := capture.sensed - capture.moved) == 1:
-                self._unmoved[unmoved.pop()] += STUCK_AFTER if played_out else 1
+    def stop(self, now_ns: int) -> None:
+        """End the round, whose evidence `peek` gave."""
+        if ended := self._round:
+            reading = ended.reading
+            unmoved = reading.covered.intersection(ended.laid) - reading.lifts.keys()
+            # If none of many pads felt anything, the round was more likely scored from memory.
+            self._stage.unmoved = unmoved if reading.lifts or len(unmoved) <= 2 else set()
+            self._stage.unmoved -= reading.undone.keys() | reading.played.keys()
+            self._played_out = False
             self.reset(now_ns)
+            self._aftermath = Aftermath(ended, self._laid_ns, self._settle_ns)
 
-    def open_claims(self, now_ns: int) -> None:
-        if self._setup and self._setup.seats:
-            self._claims = Claims(self._setup.losers, now_ns)
+    def scored(self, played_out: bool) -> None:
+        """The newest round has its ruling. It was `played_out` if someone lost it by grabbing."""
+        self._aftermath, self._played_out = None, played_out
 
-    def close_claims(self) -> None:
-        self._claims = None
-
-    def status(self) -> Status:
-        if self._live:
-            return self._live.status
-        working = self._channels.working()
-        return Status(
-            "ready" if self._ready else "setting",
-            len(working),
-            tuple(pad.name for pad in working if pad.level),
-            tuple(pad.name for pad in self._channels.pads() if pad.chattering),
-            tuple(pad.name for pad in working if self._unmoved[pad.name] >= STUCK_AFTER),
-            self._never_covered(working),
-            self._claims.pressed if self._claims and self._claims.listening else None,
-        )
-
-    def _never_covered(self, working: list[Debouncer]) -> str | None:
-        """With spare pads there is no telling which of the empty ones is meant to have a spoon."""
-        empty = [pad.name for pad in working if not pad.level]
-        needed = self._setup and 1 < len(working) <= self._setup.pieces
-        waited = self._put_ns is not None and self._now_ns - self._put_ns >= STUCK_EMPTY_NS
-        return empty[0] if needed and waited and len(empty) == 1 else None
+    def listen_for(self, scramble: int | None) -> None:
+        """Let the seat buttons score this scramble, as long as no other round may be in play."""
+        if scramble is None or self._round or not (self._setup and self._setup.seats):
+            self._claims = None
+        elif not self._claims or self._claims.scramble != scramble:
+            self._claims = Claims(scramble, self._setup.losers, self._now_ns)
 
     def feed(self, reports: Iterable[Report]) -> None:
         for report in reports:
             self._timeline.put(report)
 
+    # What it tells the table.
+
+    @property
+    def away(self) -> Away | None:
+        return self._aftermath.away(self._now_ns) if self._aftermath else None
+
+    def status(self) -> Status:
+        stage, sight = self._stage, self._stage.sight()
+        return Status(
+            stage.phase,
+            self._round is not None,
+            stage.working,
+            self._channels.off,
+            sight,
+            sight.unmoved if self._played_out else (),
+            stage.miscount(self._now_ns),
+            self.away,
+            self._claims.pressed if self._claims and self._claims.listening else None,
+        )
+
     def due_ns(self) -> int | None:
         """When `advance` next has something to do, if all sources have got that far."""
-        step = self._next_step()
-        return step[0] if step else None
+        return self._next_step()[0]
 
-    def advance(self, now_ns: int) -> Iterator[Outcome]:
-        """Follow the story as far as it is complete. The caller may act between outcomes."""
+    def advance(self, now_ns: int) -> Outcome | None:
+        """Handle, in time order, every report up to the time that all sensors have reached.
+
+        It pauses at each outcome, so call it until it returns None.
+        """
         horizon_ns = self._timeline.horizon(now_ns)
-        while True:
-            while self._outcomes:
-                yield self._outcomes.popleft()
-            step = self._next_step()
-            if step is None or step[0] > horizon_ns:
+        while not self._outcomes:
+            at_ns, act = self._next_step()
+            if at_ns is None or at_ns > horizon_ns:
                 self._now_ns = max(self._now_ns, horizon_ns)
-                return
-            self._now_ns = max(self._now_ns, step[0])
-            step[1](step[0])
+                return None
+            self._now_ns = max(self._now_ns, at_ns)
+            act(at_ns)
+        return self._outcomes.popleft()
 
-    def _next_step(self) -> tuple[int, Callable[[int], None]] | None:
+    def _next_step(self) -> Step:
         # At equal times a deadline comes before a report: "shorter than" leaves out "equal".
-        steps = (
+        steps: tuple[Step, ...] = (
             (self._channels.due_ns(), self._on_debounced),
-            (self._settled_ns(), self._on_settled),
-            (self._claims.due_ns() if self._claims else None, self._on_claims_due),
+            self._stillness(),
+            (self._round.foul_ns() if self._round else None, lambda _: self._end("foul")),
+            (self._claims_due_ns(), self._on_claims_due),
             (self._timeline.next_ns(), self._on_report),
         )
-        due = ((at_ns, act) for at_ns, act in steps if at_ns is not None)
-        return min(due, key=lambda step: step[0], default=None)
+        return min(steps, key=lambda step: (step[0] is None, step[0] or 0))
 
-    def _settled_ns(self) -> int | None:
-        if self._live:
-            since_ns = self._live.capture.still_since_ns()
+    # Starting a round.
+
+    def _stillness(self) -> Step:
+        """What follows if the spoons go on lying still, and when."""
+        stage, surplus = self._stage, self._stage.surplus
+        if surplus is None or stage.phase == "live":
+            return None, self._on_settled
+        if stage.phase == "setting" and (surplus == 0 or (surplus > 0 and self._round)):
+            due_ns = stage.still_ns + (IN_PLAY_NS if surplus else self._settle_ns)
+            act = self._on_settled
+        elif not self._round and surplus <= len(stage.sight().unmoved):
+            due_ns, act = stage.still_ns + IN_PLAY_NS, self._open
         else:
-            since_ns = self._laid_ns if self._laid and not self._ready else None
-        if since_ns is None:
-            return None
-        settled_ns = since_ns + self._settle_ns
-        # A spoon in the air may prove a bump, and then they settled on time after all.
-        pads = self._live.watched() if self._live else self._channels.working()
-        return None if any(moment.at_ns < settled_ns for moment in pending(pads)) else settled_ns
+            return None, self._on_settled
+        # A spoon in the air may prove a bump, and then they lay still for long enough after all.
+        moving = [] if self._round else pending(self._channels.working())
+        return (None if any(each.at_ns < due_ns for each in moving) else due_ns), act
 
     def _on_settled(self, at_ns: int) -> None:
-        if self._live:
-            self._live.capture.lay_still()
-            self._review(at_ns)
-        elif self._setup and self._setup.referee == "relaxed":
+        assert self._setup
+        if self._setup.referee == "relaxed":
             self._go_live(at_ns)
+            return
+        self._stage.phase = "ready"
+        if (put_backs := self._spoons_are_back()) is not None:
+            self._open(at_ns, put_backs=put_backs)  # the round that it broke into goes on
+
+    def _may_go(self) -> bool:
+        return self._stage.phase == "ready" or self._stage.surplus == 0
+
+    def _go_live(self, at_ns: int) -> None:
+        assert self._setup
+        self._stage.phase, was = "live", self._round
+        if was is None:
+            self._open(at_ns, go=True)
+            self._shown_until_ns = at_ns
+        elif not was.reading.lifts and not was.reading.played:
+            relaxed, dealt = self._setup.referee == "relaxed", at_ns - self._laid_ns > DEALING_NS
+            self._open(
+                at_ns,
+                go=True,
+                put_backs=tuple(was.fouls.put_backs) if relaxed else (),
+                doubt_until_ns=was.reading.doubt_until_ns if dealt else None,
+            )
+
+    def _open(
+        self,
+        at_ns: int,
+        go: bool = False,
+        put_backs: tuple[PutBack, ...] = (),
+        doubt_until_ns: int | None = None,
+    ) -> None:
+        """From now on a round may be in play, and every lift and press is kept quiet."""
+        assert self._setup
+        self._score_claims()
+        returned = self._spoons_are_back()
+        if returned and self._setup.referee == "relaxed":
+            put_backs = returned
+        if not self._round:
+            self._laid_ns = self._stage.still_ns
+        self._shown_until_ns = None
+        opening = Opening(at_ns, go, put_backs, doubt_until_ns)
+        self._round = Round(self._setup, self._channels, opening)
+
+    def _spoons_are_back(self) -> tuple[PutBack, ...] | None:
+        """Close the last scramble's aftermath. If it was no round, return what was put back."""
+        aftermath, self._aftermath, stage = self._aftermath, None, self._stage
+        if not aftermath or not aftermath.restored(stage.still_ns, stage.surplus == 0):
+            return None
+        self._score_claims()  # a loser who has owned up knows better
+        self._outcomes.append(Restored())
+        return aftermath.put_backs(stage.still_ns, self._channels.covered())
+
+    # Following the sensors.
+
+    def _on_report(self, at_ns: int) -> None:
+        report = self._timeline.pop()
+        if not isinstance(report, Snapshot):
+            self._take(report, at_ns)
+            return
+        known = len(self._channels.pads())
+        for each in self._channels.snapshot(report):
+            self._take(each, at_ns)
+        if len(self._channels.pads()) > known:
+            self._on_pads_found(at_ns)
+        self._review(at_ns)
+
+    def _on_pads_found(self, at_ns: int) -> None:
+        """After a restart or a lost board, there is no knowing whether people are playing."""
+        stage, was = self._stage, self._round
+        if not self._played_out:
+            stage.unmoved.update(self._channels.covered())
+        if not self._setup or (was and (stage.covered is not None or was.reading.lifts)):
+            return
+        if self._channels.covered() or len(self._channels.working()) < self._setup.pieces:
+            stage.look_away()
+            stage.recount(at_ns)
+            self._open(at_ns)
         else:
-            self._ready = True
+            self.reset(at_ns)
+
+    def _take(self, report: Report, at_ns: int) -> None:
+        if self._round:
+            self._round.hear(report, at_ns)
+        if isinstance(report, Lost):
+            self._channels.forget(report.source)
+        if not isinstance(report, Edge):
+            self._review(self._now_ns)
+        elif debouncer := self._channels.known.get(report.channel):
+            chattered = debouncer.chattering
+            self._channels.edge(report)
+            if debouncer.chattering != chattered:
+                self._review(report.at_ns)
+
+    def _on_debounced(self, at_ns: int) -> None:
+        wire, change = self._channels.expire()
+        if change and wire.channel not in self._channels.off:
+            if self._round:
+                self._round.change(wire, change)
+            if wire.kind == "button":
+                self._on_press(change)
+            else:
+                self._on_spoon_moved(change, self._channels.known[wire.channel].level)
+        self._review(change.at_ns if change else at_ns)
+
+    def _on_spoon_moved(self, change: Moment, put: bool) -> None:
+        stage, covered = self._stage, self._channels.covered()
+        stage.unmoved.discard(change.name)
+        self._wandering.see(covered, stage.pieces)
+        if self._aftermath and not covered:
+            self._aftermath.bare_ns = change.at_ns
+        if not self._round:
+            return
+        if not put and change.at_ns < (self._shown_until_ns or change.at_ns):
+            self.reset(change.at_ns)  # nothing before Go counts, but the table was a spoon short
+        elif self._mends_the_count(len(covered), put):
+            stage.look(change.at_ns)
+            if put:
+                self._laid_ns = change.at_ns
+
+    def _mends_the_count(self, down: int, put: bool) -> bool:
+        """Whether this is the spoon that the room was asked to add, or to take away."""
+        stage, shown = self._stage, self._stage.covered
+        assert self._round
+        if shown is None:
+            return put and down > len(self._round.laid)
+        if put:
+            return stage.phase != "live" and down > len(shown)
+        return stage.phase == "setting" and len(shown) > down >= stage.pieces
+
+    def _review(self, at_ns: int) -> None:
+        """Something changed at that time: see whether the phase must follow."""
+        if self._claims and self._faulty_buttons().intersection(self._claims.pressed):
+            self._claims.start_over(at_ns)
+        if not self._round:
+            self._stage.look(at_ns)
+            return
+        self._round.review_channels(self._now_ns)
+        if self._stage.phase == "setting":
+            self._stage.recount(at_ns)
+        if ending := self._round.ending():
+            self._end(ending)
+
+    def _end(self, why: Ending) -> None:
+        self._outcomes.append(self._ended(why, self._now_ns))
+        self.stop(self._now_ns)
+
+    def _ended(self, why: Ending, at_ns: int) -> Ended:
+        assert self._round
+        ended = self._round.ended(why, at_ns)
+        moved = tuple(sorted(self._wandering.moved))
+        return replace(ended, scramble=replace(ended.scramble, moved=moved))
+
+    # The buttons.
+
+    def _on_press(self, press: Moment) -> None:
+        if press.name == GO:
+            if self._stage.phase != "live" and self._may_go():
+                self._go_live(press.at_ns)
+        elif self._claims and self._setup and press.name in self._setup.seats:
+            self._claims.press(press.name, press.at_ns)
+
+    def _faulty_buttons(self) -> set[str]:
+        sound = {b.name for b in self._channels.buttons() if not b.held and not b.chattering}
+        return {button.name for button in self._channels.layout.buttons} - sound
+
+    def _claims_due_ns(self) -> int | None:
+        """A claim waits until its button is let go, as it may be an elbow."""
+        if not self._claims:
+            return None
+        down = (button.name for button in self._channels.buttons() if button.level)
+        return None if set(down).intersection(self._claims.pressed) else self._claims.due_ns()
 
     def _on_claims_due(self, _at_ns: int) -> None:
         assert self._claims
@@ -167,94 +380,5 @@ class Referee:
 
     def _score_claims(self) -> None:
         if self._claims and self._claims.complete:
-            self._outcomes.append(Claimed(self._claims.pressed))
+            self._outcomes.append(Claimed(self._claims.scramble, self._claims.pressed))
         self._claims = None
-
-    def _on_report(self, at_ns: int) -> None:
-        report = self._timeline.pop()
-        if isinstance(report, Snapshot):
-            news = report.levels.keys() - self._channels.known.keys()
-            missed = self._channels.snapshot(report)
-            if news and self._live:
-                levels = {channel: report.levels[channel] for channel in news}
-                self._live.hear(replace(report, levels=levels), at_ns)
-            for each in missed:
-                self._take(each, at_ns)
-            self._review(at_ns)
-        else:
-            self._take(report, at_ns)
-
-    def _take(self, report: Report, at_ns: int) -> None:
-        if self._live:
-            self._live.hear(report, at_ns)
-        if isinstance(report, Edge):
-            self._on_edge(report)
-            return
-        if isinstance(report, Lost):
-            self._channels.forget(report.source)
-        self._review(self._now_ns)
-
-    def _on_edge(self, edge: Edge) -> None:
-        debouncer = self._channels.known.get(edge.channel)
-        if debouncer is None:
-            return
-        chattered = debouncer.chattering
-        opened = self._channels.edge(edge)
-        if self._channels.wires[edge.channel].kind == "button":
-            if opened and edge.on:
-                stamp = (edge.source, edge.at_ns, edge.error_ns, edge.clock_error_ns)
-                self._on_press(Moment(debouncer.name, *stamp))
-        elif debouncer.chattering != chattered:
-            self._review(edge.at_ns)
-
-    def _on_press(self, press: Moment) -> None:
-        if press.name == GO:
-            if self._laid and not self._live:
-                self._go_live(press.at_ns)
-        elif self._claims and self._setup and press.name in self._setup.seats:
-            self._claims.press(press.name, press.at_ns)
-        elif self._live:
-            self._live.capture.press(press)
-
-    def _on_debounced(self, at_ns: int) -> None:
-        channel, change = self._channels.expire()
-        if self._channels.wires[channel].kind == "button":
-            return
-        if change:
-            present = self._channels.known[channel].level
-            self._put_ns = change.at_ns if present else None
-            del self._unmoved[change.name]
-            if self._live and any(pad.name == change.name for pad in self._live.watched()):
-                self._on_watched_change(self._live.capture, change, present)
-        self._review(change.at_ns if change else at_ns)
-
-    def _on_watched_change(self, capture: Capture, change: Moment, present: bool) -> None:
-        if present:
-            capture.put_down(change)
-        elif change.at_ns < capture.live_ns:
-            self.reset(change.at_ns)  # nothing before Go counts, but the table was a spoon short
-        else:
-            capture.lift(change)
-
-    def _review(self, at_ns: int) -> None:
-        """Something changed at that time: see whether the phase must follow."""
-        if not self._live:
-            if self._laid_now() != self._laid:
-                self.reset(max(at_ns, self._laid_ns))
-        elif ended := self._live.ending():
-            self._outcomes.append(self._live.ended(ended, self._now_ns))
-            self.reset(self._now_ns)
-            if ended == "emptied":
-                self.open_claims(self._now_ns)
-
-    def _laid_now(self) -> tuple[str, ...]:
-        working = self._channels.working()
-        covered = tuple(pad.name for pad in working if pad.level)
-        wanted = min(self._setup.pieces, len(working)) if self._setup else 0
-        return covered if len(covered) == wanted else ()
-
-    def _go_live(self, at_ns: int) -> None:
-        assert self._setup
-        self._score_claims()  # from here on a press is a declaration, and must change nothing
-        capture = Capture(self._setup, self._laid, at_ns)
-        self._live = Live(capture, self._channels, self.status())

@@ -98,15 +98,15 @@ class SimBus:
             self.then(at_ns, action)
         self._wake()
 
-    def set(self, wire: Wire, on: bool, at_ns: int) -> None:
-        """Schedule a spoon or a finger arriving or leaving."""
+    def set(self, wire: Wire, on: bool, at_ns: int, lasts: bool = False) -> None:
+        """Schedule a spoon or a finger arriving or leaving. A press that `lasts` counts at once."""
 
         def move(at_ns: int) -> None:
             if self.levels[wire.channel] != on:
                 before = self.reading(wire)
                 self.levels[wire.channel] = on
                 if wire.channel not in self.stuck:
-                    self._moved(wire, before, at_ns, bounces=True)
+                    self._moved(wire, before, at_ns, bounces=True, lasts=lasts)
 
         self.at(at_ns, move)
 
@@ -135,11 +135,13 @@ class SimBus:
             self.stuck[wire.channel] = on
         self._moved(wire, before, at_ns, bounces)
 
-    def _moved(self, wire: Wire, before: bool, at_ns: int, bounces: bool) -> None:
+    def _moved(
+        self, wire: Wire, before: bool, at_ns: int, bounces: bool, lasts: bool = False
+    ) -> None:
         self._bouncing.pop(wire.channel, None)
         if self.reading(wire) == before:
             return
-        self.sense(wire, not before, at_ns)
+        self.sense(wire, not before, at_ns, lasts)
         if bounces and (span_ns := self._bounce_ns[wire.channel]):
             draws = range(2 * self.random.randint(1, MOST_BOUNCES))
             flips = sorted(at_ns + 1 + int(self.random.random() * span_ns) for _ in draws)[::-1]
@@ -153,7 +155,7 @@ class SimBus:
             if flips:
                 self.then(flips[-1], partial(self._rebound, wire, flips))
 
-    def sense(self, wire: Wire, on: bool, at_ns: int) -> None:
+    def sense(self, wire: Wire, on: bool, at_ns: int, lasts: bool = False) -> None:
         source, channel = wire.source, wire.channel
         if source in self.unplugged:
             return
@@ -165,7 +167,8 @@ class SimBus:
             self.then(at_ns + HEALED_AFTER_NS, partial(self._heal, source, stamp_ns - 1))
         else:
             clock_error_ns = abs(self._skew_ns[source])
-            self.send(Edge(source, channel, on, stamp_ns, wire.error_ns, clock_error_ns), at_ns)
+            edge = Edge(source, channel, on, stamp_ns, wire.error_ns, clock_error_ns, lasts=lasts)
+            self.send(edge, at_ns)
 
     def _stamp(self, source: str, at_ns: int) -> int:
         """The time by the source's own clock, which never runs backwards."""

@@ -4,9 +4,9 @@ import random
 
 from spoonhub.data.layout import GO
 from spoonhub.data.signals import MS
-from spoonhub.referee.claims import CONFIRM_NS
+from spoonhub.referee.times import CONFIRM_NS
 from spoonhub.rules import checks
-from spoonhub.sim import hands
+from spoonhub.sim import habits, hands
 from spoonhub.sim.hands import Move, Truth
 from spoonhub.sim.table import SimTable
 from spoonhub.table import seats
@@ -16,12 +16,19 @@ PRESS_GAP_MS = 400
 
 
 class Bots:
-    """They take every seat of the table's game. `early_grabs` is a share of the rounds."""
+    """They take every seat of the table's game.
 
-    def __init__(self, table: SimTable, seed: int = 0, early_grabs: float = 0.15) -> None:
+    `early_grabs` is the share of rounds that have one. With `habits` they take time to shuffle and
+    deal, and in that share of the rounds they fiddle with the spoons as a family does.
+    """
+
+    def __init__(
+        self, table: SimTable, seed: int = 0, early_grabs: float = 0.15, habits: float = 0
+    ) -> None:
         self._table = table
         self._random = random.Random(seed)
         self._early_grabs = early_grabs
+        self._habits = float(habits)
 
     def play_game(self) -> list[Truth]:
         truths = []
@@ -36,12 +43,14 @@ class Bots:
         buttons = {player.name: button for button, player in seats.seating(game, layout).items()}
         pads = [pad.name for pad in layout.pads]
         truth = hands.plan(self._random, game, pads, buttons, layout.timing, self._early_grabs)
+        if self._habits:
+            truth = habits.added_to(truth, self._random, game, pads, layout.timing, self._habits)
         self._clear()
         laying_ms = -truth.moves[0].at_ms
         for move in truth.moves:
             self._schedule(move, laying_ms + move.at_ms)
         table.wait(laying_ms)
-        if game.rules.referee != "relaxed":
+        if game.rules.referee != "relaxed" and "forgot_go" not in truth.habits:
             self._go()
         stops_ms = layout.timing.settle_ms if truth.early == "put_back" else 0
         table.wait(truth.moves[-1].at_ms + layout.timing.wobble_ms + stops_ms + PAUSE_MS)
@@ -73,7 +82,7 @@ class Bots:
     def _score(self, truth: Truth, buttons: dict[str, str]) -> None:
         table, ruling = self._table, truth.ruling
         version, scramble = table.hub.state.version, table.scramble
-        if scramble and scramble["premature"] and not truth.early:
+        if scramble and scramble["ended"] == "foul" and not truth.early:
             table.overrule()  # a hand that was dealt four
         elif scramble and scramble["ended"] == "emptied" and buttons and not truth.early:
             losers = ruling.get("sporks") or [ruling["spoonless"]]

@@ -12,7 +12,7 @@ from spoonhub.config import tablefile
 from spoonhub.data import entries
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout, Timing, Wire
-from spoonhub.data.scrambles import Recording, Scramble
+from spoonhub.data.scrambles import Recording
 from spoonhub.data.signals import MS
 from spoonhub.journal.store import Journal, Saved
 from spoonhub.rules import checks, house
@@ -24,6 +24,7 @@ from spoonhub.sim.runner import sensed_layout, usual_setup
 from spoonhub.sim.scenario import plain_table
 from spoonhub.sim.writing import section
 from spoonhub.table import views
+from spoonhub.table.sheet import Sheet
 
 Keys = dict[str, Any]
 _HOW = "# Run it with `spoons play FILE`. To report a wrong verdict, change what it expects.\n"
@@ -49,7 +50,7 @@ def of_scramble(journal: Journal, scramble_id: int) -> str:
             ruling = views.of_ruling(then, line.applied)
             checks.ruling(game, checks.Verdict(**ruling))
             step["rule"] = ruling
-    file.round(game, recording, saved.scrambles[scramble_id], step, {})
+    file.round(game, recording, Sheet(saved, now), scramble_id, step, {})
     return file.text()
 
 
@@ -96,7 +97,7 @@ class _File:
         self._parts.append(section("[[step]]", keys) + section("[step.expect]", expect))
 
     def round(
-        self, game: Game, recording: Recording, scramble: Scramble, keys: Keys, expect: Keys
+        self, game: Game, recording: Recording, sheet: Sheet, which: int, keys: Keys, expect: Keys
     ) -> None:
         tables = _tables(recording.layout)
         layout = sensed_layout(tablefile.from_tables(tables, "The table"))
@@ -109,8 +110,11 @@ class _File:
             setup,
             None if layout == self._layout else tables,
             to_builtins(recorded.lines(recording, layout)),
-        )
-        self.step(keys, expectations.of_scramble(scramble) | expect)
+            restored=sheet.marked(which, "restored"),
+        ).opened(recording.opening)
+        if sheet.doubtful(which):
+            expect = expect | {"doubtful": True}
+        self.step(keys, expectations.of_scramble(sheet.saved.scrambles[which]) | expect)
         if recording.truncated:
             self._parts[-1] += _CUT
         self._parts[-1] += section("[step.recorded]", to_builtins(raw))
@@ -124,6 +128,7 @@ class _Rounds:
 
     def __init__(self, journal: Journal, saved: Saved, file: _File) -> None:
         self._journal, self._saved, self._file = journal, saved, file
+        self._sheet = Sheet.of(saved)
         self._numbers = {each: number for number, each in enumerate(saved.scrambles, 1)}
         self._to_come = list(saved.scrambles)
         self._ruled = {e.scramble for _, e in saved.log if isinstance(e, entries.Ruled)}
@@ -152,7 +157,7 @@ class _Rounds:
         if (each, "dismissed") in marks and each not in self._ruled:
             keys = keys | {"dismiss": True}
         recording = self._journal.recording(each)[1]
-        self._file.round(game, recording, self._saved.scrambles[each], keys, expect)
+        self._file.round(game, recording, self._sheet, each, keys, expect)
 
 
 def _change(game: Game, entry: entries.Change | entries.Undone) -> Keys:

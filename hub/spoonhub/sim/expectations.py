@@ -39,6 +39,8 @@ class Expect(Struct):
     declared: list[Name] | None = None
     partial: bool | None = None
     uncertain: bool | None = None
+    # The newest round.
+    doubtful: bool | None = None
 
 
 class Miss(Struct, frozen=True):

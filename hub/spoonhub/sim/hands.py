@@ -12,6 +12,7 @@ from spoonhub.rules.game import Game
 from spoonhub.sim import cards
 
 Early = Literal["too_soon", "bluff", "put_back"]
+Habit = Literal["straightened", "moved", "knocked_off", "mixed", "forgot_go", "missed_pad"]
 SNEAKS = 0.5  # of the rounds
 PHOTO_FINISHES = 0.1
 SPORKS_PUT_BACK = 0.7
@@ -35,6 +36,9 @@ class Truth(Struct, frozen=True):
     early: Early | None
     early_pad: str | None  # None too if that spoon lay on no pad
     ruling: dict[str, Any]
+    first_pad: str | None = None  # where the scramble's first spoon lay, if on a pad
+    habits: tuple[Habit, ...] = ()
+    dealt_ms: float = 0  # when the cards were in everyone's hands
 
 
 class _Round:
@@ -131,6 +135,7 @@ def plan(
     early, early_ms = _early_grab(rng, game, four.at_ms, held_ms + timing.settle_ms, early_grabs)
     declares = game.rules.referee == "declared"
     holder: str | None = None
+    first_place = place
     ruling: dict[str, Any] = {"premature": grabber} if early else {}
     if early == "put_back":
         table.move(early_ms, "lift", place)
@@ -146,7 +151,8 @@ def plan(
         if declares and holder in buttons:
             table.moves.append(Move(seen_ms, "press", buttons[holder]))
         grab_ms = seen_ms + rng.choice([1, 100, 600, 600]) * rng.random()
-        losers = table.scramble(holder, grab_ms, rng.randrange(len(table.lying)), fair=True)
+        first_place = rng.randrange(len(table.lying))
+        losers = table.scramble(holder, grab_ms, first_place, fair=True)
         ruling |= game.mode.fair_ruling(holder, losers)
     for _ in range(rng.choice([0, 0, 1, 2]) if table.pads else 0):
         table.bump()
@@ -157,6 +163,7 @@ def plan(
         early,
         table.pad(place) if early else None,
         ruling,
+        table.pad(first_place),
     )
 
 

@@ -13,17 +13,17 @@ from spoonhub.data.decoding import decode
 from spoonhub.data.entries import RefereeName
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout, Wire
-from spoonhub.data.scrambles import Recording, Setup
+from spoonhub.data.scrambles import Opening, PutBack, Recording, Setup
 from spoonhub.data.signals import BURST_NS, MS, Complete, Edge, Gap, Lost, Report, Snapshot
-from spoonhub.referee.debounce import CHATTER_NS
 from spoonhub.referee.outcomes import Ended
 from spoonhub.referee.referee import Referee
+from spoonhub.referee.times import CHATTER_NS
 from spoonhub.sensors.simulated import find_source, find_wire
 
 Name = str | int
 Time = Annotated[float, Meta(ge=-1e12, le=1e12)]
 Doubt = Annotated[float, Meta(ge=0, le=1e9)]
-Event = tuple[int, Report | str]  # a report, or the name of a pad that is switched off
+Event = tuple[int, Report | str]  # a report, or a channel that is switched off
 LONGEST_BURSTS_NS = 6 * 3600_000 * MS  # in all; each second of them has to be played
 _SHAPES = (
     {"pad", "present"},
@@ -32,11 +32,14 @@ _SHAPES = (
     {"gap", "since_ms"},
     {"back", "levels"},
     {"switch_off"},
+    {"button_off"},
 )
-_OF_EDGES = {"error_ms", "clock_error_ms", "count"}
+_OF_EDGES = {"error_ms", "clock_error_ms", "count", "lasts"}
 
 
 class Line(Struct, omit_defaults=True):
+    """One row of a recorded round's `edges`."""
+
     at_ms: Time
     pad: Name | None = None
     present: bool | None = None
@@ -45,12 +48,14 @@ class Line(Struct, omit_defaults=True):
     error_ms: Doubt | None = None
     clock_error_ms: Doubt | None = None
     count: Annotated[int, Meta(ge=1, le=10**12)] | None = None
+    lasts: bool | None = None
     lost: Name | None = None
     gap: Name | None = None
     since_ms: Time | None = None
     back: Name | None = None
     levels: dict[str, bool] | None = None
     switch_off: Name | None = None
+    button_off: Name | None = None
 
 
 class _Setup(Struct):
@@ -62,13 +67,39 @@ class _Setup(Struct):
     losers: Annotated[int, Meta(ge=1, le=20)]
 
 
+class _PutBack(Struct, forbid_unknown_fields=True):
+    pad: str
+    lifted_ms: Time
+    back_ms: Time
+
+
 class Recorded(Struct, omit_defaults=True):
-    watched: Annotated[list[Name], Meta(min_length=1)]
+    """A scenario's `[step.recorded]`: one round, as the hub's own sensors reported it."""
+
+    watched: list[Name]
     ended_ms: Time
     unknown: list[str] = []
     setup: dict[str, Any] = {}
     table: dict[str, Any] | None = None
     edges: list[dict[str, Any]] = []
+    go: bool = True
+    put_backs: list[_PutBack] = []
+    doubt_until_ms: Time | None = None
+    restored: bool = False
+
+    def opened(self, opening: Opening) -> "Recorded":
+        """The same round, with how it began."""
+        backs = [_PutBack(p.pad, p.lifted_ns / MS, p.back_ns / MS) for p in opening.put_backs]
+        doubt_ms = None if opening.doubt_until_ns is None else opening.doubt_until_ns / MS
+        return structs.replace(self, go=opening.go, put_backs=backs, doubt_until_ms=doubt_ms)
+
+    @property
+    def opening(self) -> Opening:
+        backs = (
+            PutBack(p.pad, round(p.lifted_ms * MS), round(p.back_ms * MS)) for p in self.put_backs
+        )
+        doubt_ns = None if self.doubt_until_ms is None else round(self.doubt_until_ms * MS)
+        return Opening(0, self.go, tuple(backs), doubt_ns)
 
 
 def lines(recording: Recording, layout: Layout) -> list[Line]:
@@ -76,6 +107,7 @@ def lines(recording: Recording, layout: Layout) -> list[Line]:
     wires = {wire.channel: wire for wire in layout.wires}
     written = [_line(report, wires) for report in recording.reports]
     written += [Line(at_ns / MS, switch_off=pad) for pad, at_ns in recording.switched_off]
+    written += [Line(at_ns / MS, button_off=name) for name, at_ns in recording.buttons_off]
     return sorted(written, key=lambda line: line.at_ms)
 
 
@@ -88,6 +120,7 @@ def _line(report: Report, wires: dict[str, Wire]) -> Line:
             error_ms=None if report.error_ns == wire.error_ns else report.error_ns / MS,
             clock_error_ms=report.clock_error_ns / MS or None,
             count=None if report.count == 1 else report.count,
+            lasts=report.lasts or None,
         )
         if wire.kind == "pad":
             return structs.replace(line, pad=wire.name, present=report.on)
@@ -103,8 +136,6 @@ def replay(recorded: Recorded, layout: Layout, usual: Setup) -> Ended:
     """If nothing ends the round by `ended_ms`, the scorekeeper does."""
     asked = decode(structs.asdict(usual) | recorded.setup, _Setup, "In recorded.setup")
     watched = {find_wire(layout, "pad", str(pad)).name for pad in recorded.watched}
-    if len(watched) > asked.pieces:
-        raise HubError(f"{len(watched)} pads are watched for {asked.pieces} spoons; list fewer.")
     events = [
         _event(line, layout, f"In recorded.edges number {number}")
         for number, line in enumerate(recorded.edges, 1)
@@ -114,29 +145,28 @@ def replay(recorded: Recorded, layout: Layout, usual: Setup) -> Ended:
     began_ns = min(0, ended_ns, *(at_ns for at_ns, _ in events[:1])) - 1
     sources = {wire.source for wire in layout.wires}
     referee = Referee(layout, began_ns)
-    off = {pad.name for pad in layout.pads} - watched
-    referee.switch_off(off)
     referee.feed(_snapshots(layout, watched, recorded.unknown, events, began_ns))
-    list(referee.advance(began_ns))
-    referee.set_up(Setup(*structs.astuple(asked)))
-    referee.reset(began_ns)
-    referee.go(0)
+    referee.advance(began_ns)
+    referee.set_up(Setup(*structs.astuple(asked)), began_ns)
+    referee.replay(recorded.opening)
+    off: set[str] = set()
 
     def follow(to_ns: int, *reports: Report) -> Ended | None:
         referee.feed([*(Complete(source, to_ns) for source in sources), *reports])
-        return next((each for each in referee.advance(to_ns) if isinstance(each, Ended)), None)
+        outcome = referee.advance(to_ns)
+        return outcome if isinstance(outcome, Ended) else None
 
     for at_ns, event in heapq.merge(events, *_bursts(events), key=lambda event: event[0]):
         if at_ns > ended_ns:
             break
         if ended := follow(at_ns) if isinstance(event, str) else follow(at_ns, event):
             return ended
-        if isinstance(event, str):
-            off.add(event)
-            referee.switch_off(off)
-    if ended := follow(ended_ns) or referee.peek(ended_ns):
-        return ended
-    raise HubError("A watched spoon left before the round went live; move its edge past 0 ms.")
+        if isinstance(event, str | Snapshot):  # a reading tells that a channel is heard again
+            off = off | {event} if isinstance(event, str) else off - event.levels.keys()
+            referee.switch_off(off, at_ns)
+    ended = follow(ended_ns) or referee.peek(ended_ns)
+    assert ended
+    return ended
 
 
 def _snapshots(
@@ -148,7 +178,8 @@ def _snapshots(
         if wire.kind == "pad" and wire.name in watched:
             yield Snapshot(wire.source, {wire.channel: True}, at_ns)
         elif wire.channel not in unknown:
-            on = wire.channel in firsts and not firsts[wire.channel].on
+            first = firsts.get(wire.channel)
+            on = wire.kind == "button" and first is not None and not first.on
             yield Snapshot(wire.source, {wire.channel: on}, at_ns)
 
 
@@ -166,7 +197,9 @@ def _event(table: dict[str, Any], layout: Layout, where: str) -> Event:
         raise HubError(f"{where}: these keys do not go together; give one of: {shapes}.")
     at_ns = round(line.at_ms * MS)
     if line.switch_off is not None:
-        return at_ns, find_wire(layout, "pad", str(line.switch_off)).name
+        return at_ns, find_wire(layout, "pad", str(line.switch_off)).channel
+    if line.button_off is not None:
+        return at_ns, find_wire(layout, "button", str(line.button_off)).channel
     if line.lost is not None:
         return at_ns, Lost(find_source(layout, str(line.lost)), "")
     if line.since_ms is not None:
@@ -178,7 +211,8 @@ def _event(table: dict[str, Any], layout: Layout, where: str) -> Event:
     wire = find_wire(layout, kind, str(name))
     error_ns = wire.error_ns if line.error_ms is None else round(line.error_ms * MS)
     clock_ns, on = round((line.clock_error_ms or 0) * MS), bool(line.present or line.pressed)
-    return at_ns, Edge(wire.source, wire.channel, on, at_ns, error_ns, clock_ns, line.count or 1)
+    edge = Edge(wire.source, wire.channel, on, at_ns, error_ns, clock_ns)
+    return at_ns, structs.replace(edge, count=line.count or 1, lasts=bool(line.lasts))
 
 
 def _bursts(events: list[Event]) -> list[Iterator[Event]]:

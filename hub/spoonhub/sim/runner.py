@@ -85,6 +85,8 @@ def _take(table: SimTable, step: Step, told: list[str]) -> list[Miss]:
     facts = expectations.of_game(sheet.game) | expectations.of_table(state["table"])
     if len(sheet.saved.scrambles) > len(began.saved.scrambles):
         facts |= expectations.of_scramble(sheet.saved.scrambles[max(sheet.saved.scrambles)])
+    if sheet.saved.scrambles:  # the spoons may come back, and so show it, in a later step
+        facts["doubtful"] = sheet.doubtful(max(sheet.saved.scrambles))
     layout = _layout(table, step.recorded) if step.recorded else table.bus.layout
     return expectations.misses(step.expect, facts | {"refused": refused}, sheet.game, layout)
 
@@ -115,11 +117,13 @@ def _acts(table: SimTable, step: Step) -> Iterator[Callable[[], object]]:
         yield table.stop
     if step.recorded:
         yield partial(_replay, table, step.recorded)
+    # In a step with a recorded round, "the newest" is that round, however doubtful.
+    newest = max(table.hub.sheet.saved.scrambles) if step.recorded else None
     for mark, which in ((table.overrule, step.overrule), (table.dismiss, step.dismiss)):
         if which:
-            yield partial(mark, None if which is True else which)
+            yield partial(mark, newest if which is True else which)
     if step.rule:
-        yield partial(_rule, table, step.rule)
+        yield partial(_rule, table, step.rule, newest)
     if step.correct:
         yield partial(_correct, table, step.correct)
     if step.undo:
@@ -171,11 +175,12 @@ def _layout(table: SimTable, round_: Recorded) -> Layout:
 def _replay(table: SimTable, round_: Recorded) -> None:
     layout = _layout(table, round_)
     setup = usual_setup(table.hub.sheet.game, layout)
-    table.hub.do(AddScramble(recorded.replay(round_, layout, setup)))
+    table.hub.do(AddScramble(recorded.replay(round_, layout, setup), round_.restored))
 
 
-def _rule(table: SimTable, rule: Rule) -> None:
-    table.rule(UNSET if rule.scramble is True else rule.scramble or None, **_ruling(rule))
+def _rule(table: SimTable, rule: Rule, newest: int | None) -> None:
+    scramble = (newest or UNSET) if rule.scramble is True else (rule.scramble or None)
+    table.rule(scramble, **_ruling(rule))
 
 
 def _correct(table: SimTable, correct: Correct) -> None:

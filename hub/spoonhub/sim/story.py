@@ -5,6 +5,12 @@ from spoonhub.rules.game import Game
 from spoonhub.table import words
 from spoonhub.table.sheet import Sheet
 
+_MARKS = {
+    "dismissed": "Scramble {} is dismissed.",
+    "overruled": "Scramble {} is overruled.",
+    "restored": "The spoons of scramble {} are back in place.",
+}
+
 
 def since(before: Sheet, after: Sheet) -> list[str]:
     """What happened between two sheets of one game, with at most one change to the score."""
@@ -12,9 +18,9 @@ def since(before: Sheet, after: Sheet) -> list[str]:
     for scramble_id, scramble in after.saved.scrambles.items():
         if scramble_id not in before.saved.scrambles:
             lines.append(words.headline(game, scramble))
-            lines += [words.evidence(game, finding) for finding in scramble.premature]
+            lines += [words.evidence(scramble, finding) for finding in scramble.premature]
     marks = sorted(after.saved.marks - before.saved.marks)
-    lines += [f"Scramble {scramble_id} is {mark}." for scramble_id, mark in marks]
+    lines += [_MARKS[mark].format(scramble_id) for scramble_id, mark in marks]
     for entry_id, entry in after.saved.log[len(before.saved.log) :]:
         lines.append(_told(before.game, game, entry_id, entry))
     return lines

@@ -13,6 +13,7 @@ from spoonhub.data.errors import Conflict
 from spoonhub.data.layout import Layout
 from spoonhub.data.signals import MS, SECOND
 from spoonhub.journal.store import Journal
+from spoonhub.referee.times import PULSE_NS
 from spoonhub.rules.game import Who, find
 from spoonhub.sensors import faults
 from spoonhub.sensors.simulated import SimBus
@@ -35,6 +36,7 @@ class SimTable:
         self.journal = journal or Journal.in_memory()
         self.hub = Table(self.journal, layout, True, lambda: self.now_ns, seed)
         self.bus.random.seed(seed)
+        self.hub.pump()
         self._seed = seed
 
     def __enter__(self) -> "SimTable":
@@ -76,8 +78,10 @@ class SimTable:
         self._move("pad", pads, True, after_ms)
 
     def press(self, *buttons: str | int, after_ms: float = 0, hold_ms: float = 100) -> None:
-        self._move("button", buttons, True, after_ms)
-        self._move("button", buttons, False, after_ms + hold_ms)
+        at_ns, hold_ns = self.now_ns + round(after_ms * MS), round(hold_ms * MS)
+        for wire in [self.bus.wire("button", str(name)) for name in buttons]:
+            self.bus.set(wire, True, at_ns, lasts=hold_ns >= PULSE_NS)
+            self.bus.set(wire, False, at_ns + hold_ns)
 
     def _move(self, kind: str, names: Sequence[str | int], on: bool, after_ms: float) -> None:
         for wire in [self.bus.wire(kind, str(name)) for name in names]:
@@ -98,12 +102,12 @@ class SimTable:
     def restart(self) -> None:
         """Pull the hub's plug and start it again. The spoons stay where they are; faults end."""
         self.hub.pump()
-        lying = [wire for wire in self.bus.layout.wires if self.bus.levels[wire.channel]]
+        lying = {pad.channel: self.bus.levels[pad.channel] for pad in self.bus.layout.pads}
         self.hub.close()
         self.hub = Table(self.journal, self.hub.layout, True, lambda: self.now_ns, self._seed)
         self.bus.random.seed(self._seed)
-        for wire in lying:
-            self.bus.set(wire, True, self.now_ns)
+        self.bus.levels.update(lying)
+        self.hub.pump()
 
     def go(self) -> None:
         self.hub.do(pad_commands.Go())

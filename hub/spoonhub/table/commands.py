@@ -6,7 +6,7 @@ A command's fields are the keys of its request.
 import random
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -15,7 +15,7 @@ from spoonhub.data.errors import Conflict, HubError
 from spoonhub.journal import backups
 from spoonhub.rules import checks, house, play
 from spoonhub.rules.game import Who
-from spoonhub.table import seats
+from spoonhub.table import asking, seats
 from spoonhub.table.ledger import Ledger
 from spoonhub.table.notices import Notice
 from spoonhub.table.sensing import Sensing
@@ -60,19 +60,20 @@ class NewGame(Struct):
 
 
 class Rule(checks.Verdict):
-    """Score the scramble named, or none; by default the newest, or else the live round."""
+    """Score the scramble named, the "live" round, or neither; by default `asking.usual`."""
 
-    scramble: int | UnsetType | None = UNSET
+    scramble: int | Literal["live"] | UnsetType | None = UNSET
 
     def run(self, parts: Parts) -> None:
-        scramble, ended = self.scramble, None
-        if scramble is UNSET:
-            scramble = next(reversed(parts.ledger.current.unscored()), None)
-            ended = parts.sensing.peek() if scramble is None else None
+        which = asking.usual(parts.ledger.current) if self.scramble is UNSET else self.scramble
+        scramble = None if which == "live" else which
+        ended = parts.sensing.peek() if which == "live" else None
         sensed = ended and (ended.scramble.lifts or ended.scramble.premature)
         parts.ledger.rule(self, scramble, ended if sensed else None)
         if ended:
-            parts.sensing.stop(played_out=self.spoonless is not None or bool(self.sporks))
+            parts.sensing.stop()
+        if which is not None:
+            parts.sensing.settled(scramble, self.spoonless is not None or bool(self.sporks))
 
 
 class Correct(Rule, kw_only=True):

@@ -43,9 +43,9 @@ def between(before: Facts, after: Facts) -> Iterator[Happened]:
 def _in_game(before: Sheet, after: Sheet) -> Iterator[Happened]:
     game = after.game
     for scramble_id in after.unscored():
-        if scramble_id not in before.saved.scrambles:
+        if scramble_id not in before.saved.scrambles and not after.doubtful(scramble_id):
             scramble = after.saved.scrambles[scramble_id]
-            evidence = [words.evidence(game, finding) for finding in scramble.premature[:1]]
+            evidence = words.questions(scramble)[:1]
             if scramble.ended == "foul":
                 yield Happened("foul", " ".join(evidence))
             else:

@@ -43,7 +43,7 @@ class Dismiss(Struct):
 
     def run(self, parts: Parts) -> None:
         parts.ledger.mark(self.scramble, "dismissed")
-        parts.sensing.dismissed(self.scramble)
+        parts.sensing.settled(self.scramble)
 
 
 class Overrule(Struct):
@@ -53,16 +53,18 @@ class Overrule(Struct):
 
     def run(self, parts: Parts) -> None:
         parts.ledger.mark(self.scramble, "overruled")
-        parts.sensing.overruled(self.scramble)
 
 
 class AddScramble(Struct):
     """Add a round that was judged elsewhere, such as a scenario's recorded one."""
 
     ended: Ended
+    restored: bool = False  # its spoons then came back as though nobody had played
 
     def run(self, parts: Parts) -> None:
-        parts.ledger.add_scramble(self.ended)
+        scramble = parts.ledger.add_scramble(self.ended)
+        if self.restored:
+            parts.ledger.mark(scramble, "restored")
 
 
 class SwitchPad(Struct):
@@ -72,7 +74,14 @@ class SwitchPad(Struct):
     on: bool
 
     def run(self, parts: Parts) -> None:
-        parts.sensing.switch_pad(self.name, self.on)
+        parts.sensing.switch("pad", self.name, self.on)
+
+
+class SwitchButton(SwitchPad):
+    """Leave a faulty button out of the game, or bring it back."""
+
+    def run(self, parts: Parts) -> None:
+        parts.sensing.switch("button", self.name, self.on)
 
 
 class OnScreenSpoons(Struct):

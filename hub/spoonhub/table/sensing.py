@@ -11,13 +11,12 @@ from msgspec.structs import replace
 
 from spoonhub.data.errors import Conflict, HubError, NotFound
 from spoonhub.data.layout import Layout
-from spoonhub.data.scrambles import Setup
 from spoonhub.data.signals import SECOND
-from spoonhub.referee.outcomes import Claimed, Ended, Outcome, Status
+from spoonhub.referee.outcomes import Claimed, Ended, Outcome, Restored, Status
 from spoonhub.referee.referee import Referee
 from spoonhub.sensors.backend import Wake
 from spoonhub.sensors.simulated import SimBus
-from spoonhub.table import seats
+from spoonhub.table import asking, seats
 from spoonhub.table.ledger import Ledger
 from spoonhub.table.notices import Notice
 from spoonhub.table.wiring import Wiring
@@ -35,7 +34,6 @@ class Sensed(Struct, frozen=True):
     status: Status
     layout: Layout  # the pads and buttons in use
     simulated: bool
-    off: tuple[str, ...]
     problems: tuple[str, ...]  # of the sensors
     failures: tuple[Notice, ...]  # of the hub, when nobody was waiting for an answer
 
@@ -53,7 +51,6 @@ class Sensing:
         self._tending = threading.Lock()
         self._wirings: deque[Wiring] = deque()  # the last is in use; the others wait to be closed
         self._now_ns = clock()  # when the sensors were last drained
-        self._claimable: int | None = None  # the scramble that the seat buttons would score
         self._failures: dict[str, Notice] = {}
         self._failed_ns = 0
         self.rewire(layout, simulation)
@@ -80,12 +77,9 @@ class Sensing:
             with suppress(HubError):  # the pads win even if that cannot be saved
                 journal.set_setting(_ON_SCREEN, False)
         simulated = not lent and (simulation or (on_screen and not layout.pads))
-        self._off_setting = "simulated_pads_off" if simulated else "pads_off"
-        off = journal.setting(self._off_setting) or ()
         self.layout, self.simulation, self._lent = layout, simulation, lent
         in_use = Layout(layout.timing) if lent else layout
         self._wirings.append(Wiring(in_use, simulated, self._clock, self._wake))
-        self._off = tuple(pad.name for pad in self.wiring.layout.pads if pad.name in off)
         self._new_referee()
 
     def use_on_screen_spoons(self, on: bool) -> None:
@@ -99,16 +93,25 @@ class Sensing:
         self._ledger.journal.set_setting(_ON_SCREEN, on)
         self.rewire(self.layout, simulation=False, lent=self._lent)
 
-    def switch_pad(self, name: str, on: bool) -> None:
-        if all(pad.name != name for pad in self.wiring.layout.pads):
-            raise NotFound(f'There is no pad "{name[:40]}"; check its name.', "unknown_pad")
-        off = [pad for pad in self._off if pad != name]
-        if not on:
-            off.append(name)
-        self._ledger.journal.set_setting(self._off_setting, off)
-        self._off = tuple(off)
+    def switch(self, kind: str, name: str, on: bool) -> None:
+        """The journal remembers it by name, and the referee acts on it at once."""
+        if f"{kind} {name}" not in (wire.channel for wire in self.wiring.layout.wires):
+            raise NotFound(f'There is no {kind} "{name[:40]}"; check its name.', f"unknown_{kind}")
+        off = [each for each in self._saved_off(kind) if each != name]
+        self._ledger.journal.set_setting(self._off_setting(kind), off if on else [*off, name])
         with self._guarded():
-            self._referee.switch_off(off)
+            self._switch_off()
+
+    def _off_setting(self, kind: str) -> str:
+        return f"simulated_{kind}s_off" if self.wiring.simulated else f"{kind}s_off"
+
+    def _saved_off(self, kind: str) -> list[str]:
+        return self._ledger.journal.setting(self._off_setting(kind)) or []
+
+    def _switch_off(self) -> None:
+        off = {kind: self._saved_off(kind) for kind in ("pad", "button")}
+        wires = self.wiring.layout.wires
+        self._referee.switch_off([w.channel for w in wires if w.name in off[w.kind]], self._now_ns)
 
     def tend(self) -> None:
         """Close the sensors that were let go, and start those that are due."""
@@ -136,10 +139,11 @@ class Sensing:
         """Act on the referee's next outcome, and say whether there was one."""
         with self._guarded():
             self._follow_game()
-            if outcome := next(self._referee.advance(self._now_ns), None):
+            outcome = self._referee.advance(self._now_ns)
+            if outcome:
                 self._act_on(outcome)
-                self._follow_game()
-                return True
+            self._follow_game()
+            return outcome is not None
         return False
 
     def due_ns(self) -> int:
@@ -155,7 +159,7 @@ class Sensing:
         problems, failures = tuple(wiring.problems.values()), tuple(self._failures.values())
         # Buttons that are lent to set-up still belong to their chairs.
         layout = replace(wiring.layout, buttons=self.layout.buttons)
-        return Sensed(status, layout, wiring.simulated, self._off, problems, failures)
+        return Sensed(status, layout, wiring.simulated, problems, failures)
 
     # For commands.
 
@@ -169,22 +173,16 @@ class Sensing:
                 return self._marked(ended)
         return None
 
-    def stop(self, played_out: bool = False) -> None:
+    def stop(self) -> None:
         """End the live round, once what `peek` showed is saved."""
         with self._guarded():
-            self._referee.stop(self._clock(), played_out)
-            self._referee.close_claims()
+            self._referee.stop(self._clock())
 
-    def dismissed(self, scramble: int) -> None:
-        with self._guarded():
-            if scramble == self._claimable:
-                self._referee.close_claims()
-
-    def overruled(self, scramble: int) -> None:
-        with self._guarded():
-            if self._referee.status().phase != "live":
-                self._claimable = scramble
-                self._referee.open_claims(self._clock())
+    def settled(self, scramble: int | None, played_out: bool = False) -> None:
+        """The table has scored or dismissed that scramble, or with None a round that had none."""
+        if scramble in (None, max(self._ledger.current.saved.scrambles, default=None)):
+            with self._guarded():
+                self._referee.scored(played_out)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -201,27 +199,22 @@ class Sensing:
 
     def _new_referee(self) -> None:
         self._referee = Referee(self.wiring.layout, self._clock())
-        self._setup: Setup | None = None
         self._version: int | None = None  # of the ledger, when the referee was last told of it
         self._game_id: int | None = None
 
     def _follow_game(self) -> None:
-        if self._version == self._ledger.version:
-            return
+        sheet, referee = self._ledger.sheet, self._referee
         if self._version is None:
-            self._referee.switch_off(self._off)
-        sheet = self._ledger.sheet
-        game_id = sheet.saved.id if sheet else None
-        before, after = self._setup, seats.setup(sheet.game, self.wiring.layout) if sheet else None
-        self._referee.set_up(after)
-        if game_id != self._game_id or not (before and after and before.pieces == after.pieces):
-            self._referee.reset(self._clock())
-        if before != after or not sheet or self._claimable not in sheet.unscored():
-            self._referee.close_claims()
-        elif self._referee.status().claims:
-            self._referee.open_claims(self._clock())  # the button may be someone else's now
-        self._setup, self._version, self._game_id = after, self._ledger.version, game_id
-        self._failures.pop("storage", None)
+            self._switch_off()
+        if self._version != self._ledger.version:
+            game_id = sheet.saved.id if sheet else None
+            if game_id != self._game_id:
+                referee.set_up(None, self._now_ns)
+            if sheet:
+                referee.set_up(seats.setup(sheet.game, self.wiring.layout), self._now_ns)
+            self._version, self._game_id = self._ledger.version, game_id
+            self._failures.pop("storage", None)
+        referee.listen_for(asking.claimable(sheet, referee.away) if sheet else None)
 
     def _marked(self, ended: Ended) -> Ended:
         seated = seats.seating(self._ledger.current.game, self.wiring.layout)
@@ -231,18 +224,32 @@ class Sensing:
 
     def _act_on(self, outcome: Outcome) -> None:
         try:
-            if isinstance(outcome, Ended):
-                self._claimable = None
-                self._claimable = self._ledger.add_scramble(self._marked(outcome))
-            else:
-                self._score_claim(outcome)
+            match outcome:
+                case Ended():
+                    self._add_scramble(outcome)
+                case Restored():
+                    self._mark_restored()
+                case Claimed():
+                    self._score_claim(outcome)
         except HubError as error:
             log.warning("%s", error)
             self._failures["storage"] = Notice("storage", str(error))
 
+    def _add_scramble(self, ended: Ended) -> None:
+        try:
+            self._ledger.add_scramble(self._marked(ended))
+        except HubError:
+            self._referee.scored(played_out=False)  # what follows is not about the one before
+            raise
+
+    def _mark_restored(self) -> None:
+        sheet = self._ledger.current
+        if (newest := max(sheet.saved.scrambles, default=None)) in sheet.waiting():
+            self._ledger.mark(newest, "restored")
+
     def _score_claim(self, claim: Claimed) -> None:
         sheet = self._ledger.current
-        if self._claimable is not None:
-            scramble = sheet.saved.scrambles[self._claimable]
-            if verdict := seats.claimed(sheet.game, self.wiring.layout, scramble, claim.buttons):
-                self._ledger.rule(verdict, self._claimable)
+        scramble = sheet.saved.scrambles[claim.scramble]
+        if verdict := seats.claimed(sheet.game, self.wiring.layout, scramble, claim.buttons):
+            self._ledger.rule(verdict, claim.scramble)
+            self.settled(claim.scramble, played_out=True)

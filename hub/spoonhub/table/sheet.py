@@ -3,14 +3,17 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spoonhub.data.entries import Entry, Result, Summary
+from spoonhub.data.entries import Entry, Result, Ruled, Summary
 from spoonhub.data.errors import Conflict, NotFound
-from spoonhub.data.scrambles import Scramble
+from spoonhub.data.scrambles import Lift, Scramble
+from spoonhub.data.signals import MS
 from spoonhub.journal.store import Mark, Saved
+from spoonhub.referee.times import LONG_LEAD_NS
 from spoonhub.rules import house, names
 from spoonhub.rules.game import Game, Round
 from spoonhub.rules.replay import advance, replay
 
+_LONG_LEAD_MS = LONG_LEAD_NS / MS
 MAX_UNSCORED = 10  # older ones stay in the journal, and come back as these are dealt with
 
 
@@ -39,12 +42,26 @@ class Sheet(Struct, frozen=True):
     def scramble(self, line: Round) -> Scramble | None:
         return None if line.scramble is None else self.saved.scrambles[line.scramble]
 
+    def marked(self, scramble_id: int, mark: Mark) -> bool:
+        return (scramble_id, mark) in self.saved.marks
+
+    def doubtful(self, scramble_id: int) -> bool:
+        """Whether it was probably no round. One that the table has ever scored was."""
+        scramble = self.saved.scrambles[scramble_id]
+        unaccused = scramble.ended == "emptied" or self.marked(scramble_id, "overruled")
+        if not (scramble.doubtful or (unaccused and self.marked(scramble_id, "restored"))):
+            return False
+        rulings = (entry for _, entry in self.saved.log if isinstance(entry, Ruled))
+        return all(entry.scramble != scramble_id for entry in rulings)
+
     def unscored(self) -> list[int]:
-        return self._waiting()[-MAX_UNSCORED:]
+        """The newest few that wait, oldest first. A doubtful one is the first to be left out."""
+        kept = sorted(self.waiting(), key=lambda each: (not self.doubtful(each), each))
+        return sorted(kept[-MAX_UNSCORED:])
 
     def check_unscored(self, scramble_id: int) -> None:
         self._check_known(scramble_id)
-        if scramble_id not in self._waiting():
+        if scramble_id not in self.waiting():
             raise Conflict(
                 "That scramble is scored or dismissed already; correct its round if need be.",
                 "already_scored",
@@ -63,7 +80,7 @@ class Sheet(Struct, frozen=True):
         if scramble_id not in self.saved.scrambles:
             raise NotFound(f"This game has no scramble {scramble_id}; reload.", "unknown_scramble")
 
-    def _waiting(self) -> list[int]:
+    def waiting(self) -> list[int]:
         done = {line.scramble for line in self.game.history}
         done |= {each for each, mark in self.saved.marks if mark == "dismissed"}
         return [each for each in self.saved.scrambles if each not in done]
@@ -83,7 +100,7 @@ class Sheet(Struct, frozen=True):
             and line.applied.premature is None
             and (scramble := self.scramble(line))
             and scramble.ended == "emptied"
-            and not scramble.uncertain
+            and not (scramble.uncertain or scramble.partial)
         ]
 
     def summary(self) -> Summary:
@@ -117,6 +134,13 @@ class Sheet(Struct, frozen=True):
             max(sneaks.values(), default=None),
             min(filter(None, (scramble_ms(scramble) for _, scramble in rounds)), default=None),
         )
+
+
+def after_long_lead(scramble: Scramble) -> tuple[Lift, ...]:
+    """The lifts that came so long after the others that those may have been knocked off."""
+    lifts = scramble.lifts if scramble.uncertain else ()
+    gaps = (n for n in range(1, len(lifts)) if lifts[n].at_ms - lifts[n - 1].at_ms > _LONG_LEAD_MS)
+    return lifts[max(gaps, default=len(lifts)) :]
 
 
 def sneak_ms(scramble: Scramble) -> float | None:

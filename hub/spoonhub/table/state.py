@@ -1,4 +1,4 @@
-"""The state that pages and programs see, and how it is built. No live capture is in its reach."""
+"""The state that pages and programs see, and how it is built. No live round is in its reach."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from spoonhub.journal.store import Journal
 from spoonhub.referee.outcomes import Phase
-from spoonhub.table import night, notices, seats, views, words
+from spoonhub.table import asking, night, notices, seats, views, words
 from spoonhub.table.notices import Notice
 from spoonhub.table.sensing import Sensed
 from spoonhub.table.sheet import Sheet
@@ -26,11 +26,14 @@ class TableView(Struct, frozen=True):
 
     phase: Phase
     unscored: list[views.ScrambleView]
+    asking: int | None
     prompt: str
     notices: list[Notice]
     sensors: Literal["none", "real", "simulated"]
     pads: list[str]
     covered: tuple[str, ...] | None
+    in_play: bool
+    last_covered: tuple[str, ...] | None
     buttons: list[str]
     claims: list[str] | None
 
@@ -55,15 +58,18 @@ def of(facts: Facts, journal: Journal) -> State:
     status, layout = sensed.status, sensed.layout
     game = sheet.game if sheet else None
     seated = seats.seating(game, layout) if game else {}
-    of_pads = notices.of_pads(game, status, sensed.off, sensed.problems)
+    of_pads = notices.of_pads(game, status, layout, sensed.problems)
     table = TableView(
         phase=status.phase,
         unscored=[views.of_scramble(sheet, each) for each in sheet.unscored()] if sheet else [],
+        asking=asking.asked(sheet, status.away) if sheet else None,
         prompt=words.prompt(game, status),
         notices=[*facts.announced, *sensed.failures, *of_pads],
         sensors="simulated" if sensed.simulated else "real" if layout.pads else "none",
         pads=[pad.name for pad in layout.pads],
-        covered=None if status.phase == "live" else status.covered,
+        covered=None if status.phase == "live" else status.sight.covered,
+        in_play=status.in_play,
+        last_covered=status.sight.covered,
         buttons=[button.name for button in layout.buttons],
         claims=None if status.claims is None else [seated[each].name for each in status.claims],
     )

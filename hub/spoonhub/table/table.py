@@ -23,7 +23,7 @@ class Table:
     """A game of Spoons as the hub follows it. Any thread may call it.
 
     `simulation` puts the pads on the simulated bus. Time comes from `clock`, so tests can run in
-    virtual time.
+    virtual time. The sensors start at the first `pump`.
     """
 
     def __init__(
@@ -43,11 +43,11 @@ class Table:
         self._subscribers: list[events.Subscriber] = []
         self._facts = self._gather()
         self.state = state.of(self._facts, journal)  # all that may be shown; needs no lock
-        self.pump()
 
     @property
     def live(self) -> bool:
-        return self.state.table.phase == "live"
+        """Whether a round may be in play, whatever the phase."""
+        return self.state.table.in_play
 
     @property
     def sheet(self) -> Sheet:

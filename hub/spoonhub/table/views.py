@@ -204,15 +204,19 @@ def of_scramble(sheet: Sheet, scramble_id: int) -> ScrambleView:
     game, scramble = sheet.game, sheet.saved.scrambles[scramble_id]
     declarer = seats.four(game, scramble)
     findings = tuple(
-        FindingView(**structs.asdict(finding), text=words.evidence(game, finding))
+        FindingView(**structs.asdict(finding), text=words.evidence(scramble, finding))
         for finding in scramble.premature
     )
-    told: dict[str, Any] = {"premature": findings, "four": declarer.name if declarer else None}
+    told: dict[str, Any] = {
+        "premature": findings,
+        "four": declarer.name if declarer else None,
+        "doubtful": sheet.doubtful(scramble_id),
+    }
     return ScrambleView(
         **structs.asdict(scramble) | told,
         id=scramble_id,
         headline=words.headline(game, scramble),
-        overruled=(scramble_id, "overruled") in sheet.saved.marks,
+        overruled=sheet.marked(scramble_id, "overruled"),
         sneak_ms=sneak_ms(scramble),
         scramble_ms=scramble_ms(scramble),
     )

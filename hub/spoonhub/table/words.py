@@ -1,11 +1,13 @@
 """The hub's sentences about rounds, worded as what was sensed and so that a child can read them."""
 
+from collections.abc import Sequence
+
 from spoonhub.data import entries
 from spoonhub.data.phrases import counted, listed
-from spoonhub.data.scrambles import Finding, Scramble
+from spoonhub.data.scrambles import Finding, Lift, Scramble
 from spoonhub.referee.outcomes import Status
 from spoonhub.rules.game import Game, Round
-from spoonhub.table.sheet import sneak_ms
+from spoonhub.table.sheet import after_long_lead, sneak_ms
 
 
 def duration(ms: float) -> str:
@@ -15,26 +17,65 @@ def duration(ms: float) -> str:
 def headline(game: Game, scramble: Scramble) -> str:
     if not scramble.lifts and scramble.uncertain:
         return "The hub cannot tell whether a spoon was taken."
+    if not scramble.lifts and scramble.premature:
+        return "Every spoon is back in place."
     if not scramble.lifts:
         return "No sensed spoon was taken." if scramble.partial else "No spoon was taken."
+    return f"{_who_was_first(scramble)} Show your {'straight' if game.rules.fun_runs else 'four'}!"
+
+
+def _who_was_first(scramble: Scramble) -> str:
     first = "was first of the sensed spoons" if scramble.partial else "went first"
+    if late := after_long_lead(scramble):
+        return _both_readings(scramble, late, first)
     if len(scramble.first) > 1:
         sensed = f"Too close to call: spoon {listed(sorted(scramble.first), 'or')} {first}."
     elif (lead_ms := sneak_ms(scramble)) and not scramble.uncertain:
         sensed = f"Spoon {scramble.first[0]} {first}, by {duration(lead_ms)}."
     else:
         sensed = f"Spoon {scramble.first[0]} {first}."
-    doubt = " Some signals went missing, so the timing is uncertain." * scramble.uncertain
-    return f"{sensed}{doubt} Show your {'straight' if game.rules.fun_runs else 'four'}!"
+    if scramble.interrupted:
+        return f"{sensed} But the number of spoons changed, so another may have gone before it."
+    if scramble.uncertain:
+        return f"{sensed} Some signals went missing, so the timing is uncertain."
+    return sensed
 
 
-def evidence(game: Game, finding: Finding) -> str:
+def _both_readings(scramble: Scramble, late: Sequence[Lift], first: str) -> str:
+    early = scramble.lifts[: -len(late)]
+    lead = f"{(late[0].at_ms - early[-1].at_ms) / 1000:.0f} s"
+    soonest_ms = min(lift.at_ms + lift.error_ms for lift in late)
+    next_ones = [lift.pad for lift in late if lift.at_ms - lift.error_ms <= soonest_ms]
+    return (
+        f"Spoon {listed([lift.pad for lift in early])} left {lead} before the rest: a long sneak? "
+        f"If just knocked off, spoon {listed(sorted(next_ones), 'or')} {first}."
+    )
+
+
+def questions(scramble: Scramble) -> list[str]:
+    """The findings that are worth asking about."""
+    return [evidence(scramble, finding) for finding in scramble.premature if not finding.doubtful]
+
+
+def evidence(scramble: Scramble, finding: Finding) -> str:
     if finding.kind == "too_soon":
         return f"Spoon {finding.pad} left only {duration(finding.at_ms)} after Go."
     if finding.kind == "undeclared":
         return f"Spoon {finding.pad} left before anyone pressed."
-    question = " A grab, or just tidying?" * (game.rules.referee == "relaxed")
-    return f"Spoon {finding.pad} was lifted and put back.{question}"
+    sensed = f"Spoon {finding.pad} was lifted and put back{_when(scramble, finding)}."
+    if scramble.ended == "foul":
+        return sensed
+    return f"{sensed} {'Probably tidying.' if finding.doubtful else 'A grab, or just tidying?'}"
+
+
+def _when(scramble: Scramble, finding: Finding) -> str:
+    put_backs = {each.at_ms for each in scramble.premature if each.kind == "put_back"}
+    followed = any(lift.at_ms not in put_backs for lift in scramble.lifts)
+    if finding.before_ms is None or (scramble.ended == "foul" and not followed):
+        return ""
+    seconds = round(finding.before_ms / 1000)
+    how_long = f"{seconds} s" if seconds else "just"
+    return f" {how_long} before the {'scramble' if followed else 'stop'}"
 
 
 def story(game: Game, line: Round) -> str:
@@ -82,23 +123,30 @@ def prompt(game: Game | None, status: Status) -> str:
         return "Start a game."
     if game.over:
         return who_won(game)
-    dealer = game.name(game.dealer)
-    if status.phase == "live":
-        return f"{dealer} deals. Play!"
-    if status.phase == "ready":
-        return f"{dealer}: deal, then press Go."
+    dealer, covered = game.name(game.dealer), status.sight.covered
     pieces = counted(game.spoons, "spoon")
     if game.sporks:
         pieces += f" and {counted(game.sporks, 'spork')}"
+    only = f", with only {pieces}" if len(covered or ()) > game.pieces else ""
+    if status.phase == "live":
+        return f"{dealer} deals. Play{only}!"
+    if status.phase == "ready":
+        return f"{dealer}: deal{only}, then press Go."
     if not status.working:
         return f"{dealer} deals. Play with {pieces}, then score the round."
-    needed, down = game.pieces, len(status.covered)
-    if down > needed:
-        extra = "one spoon" if down == needed + 1 else f"{down - needed} spoons"
-        why = "" if game.sporks else ", or nobody would lose"
-        return f"Take {extra} away{why}: this round needs {pieces}."
-    if down == min(needed, status.working):
+    return _laying(game, status, pieces)
+
+
+def _laying(game: Game, status: Status, pieces: str) -> str:
+    """While a round may be in play the count is an old one, so the words must fit any."""
+    covered, wanted = status.sight.covered, min(game.pieces, len(status.working))
+    if covered is None or len(covered) == wanted:
         return "Hands off! Let the spoons lie still."
-    where = ", one on every pad" if needed > status.working else " on the pads"
-    so_far = f": {min(needed, status.working) - down} to go" if down else ""
-    return f"Lay {pieces}{where}{so_far}."
+    if (extra := len(covered) - wanted) > 0:
+        spoons = "one spoon" if extra == 1 else f"{extra} spoons"
+        why = "" if game.sporks else ", or nobody would lose"
+        return f"Take {spoons} away{why}: this round needs {pieces}."
+    where = ", one on every pad" if game.pieces > wanted else " on the pads"
+    if status.in_play:
+        return f"Lay {pieces}{where}. If they are all down, play on."
+    return f"Lay {pieces}{where}: {-extra} to go." if covered else f"Lay {pieces}{where}."

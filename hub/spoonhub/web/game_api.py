@@ -28,6 +28,7 @@ for method, path, command in (
     ("DELETE", "/scrambles/<int:scramble>", pad_commands.Dismiss),
     ("POST", "/scrambles/<int:scramble>/overrule", pad_commands.Overrule),
     ("PUT", "/pads/<path:name>", pad_commands.SwitchPad),
+    ("PUT", "/buttons/<path:name>", pad_commands.SwitchButton),
     ("PUT", "/on-screen-spoons", pad_commands.OnScreenSpoons),
     ("POST", "/sim", pad_commands.Simulate),
 ):

@@ -5,7 +5,17 @@ import { photoFinish } from "./photo.js";
 import { announce, cueButtons, soundIsOn, toggleSound } from "./sound.js";
 import { standings } from "./standings.js";
 import { winner } from "./winner.js";
-import { aboutGame, claimsCall, counted, isAlarm, roundName, said } from "./words.js";
+import {
+  aboutGame,
+  askedScramble,
+  claimsCall,
+  counted,
+  isAlarm,
+  questions,
+  roundName,
+  said,
+  waitingRounds,
+} from "./words.js";
 
 const welcome = () =>
   h(
@@ -21,14 +31,15 @@ function lines(state, scramble) {
   const { game, table } = state;
   if (!scramble) return [table.prompt, game.last?.story];
   const claims = claimsCall(state);
-  if (table.phase !== "live" && isAlarm(game, scramble)) {
-    return [scramble.premature[0].text, "Stop! Who took it?"];
+  const question = questions(scramble)[0]?.text;
+  if (table.phase !== "live" && isAlarm(scramble)) {
+    return [question, "Stop! Who took it?"];
   }
   if (table.phase !== "setting") {
-    const waiting = counted(table.unscored.length, "round waits", "rounds wait");
+    if (scramble.doubtful) return [table.prompt, question];
+    const waiting = counted(waitingRounds(state).length, "round waits", "rounds wait");
     return [table.prompt, claims ?? `${waiting} to be scored. ${scramble.headline}`];
   }
-  const question = !scramble.overruled && scramble.premature[0]?.text;
   return [scramble.headline, [question, claims].filter(Boolean).join(" ") || table.prompt];
 }
 
@@ -36,7 +47,7 @@ function call(state, scramble) {
   const { game, table } = state;
   const [first, second] = lines(state, scramble);
   const live = table.phase === "live";
-  const alarm = !live && isAlarm(game, scramble);
+  const alarm = !live && isAlarm(scramble);
   return h(
     "div.call",
     { role: "status", class: [alarm && "alarm", live && "live"] },
@@ -68,7 +79,7 @@ function board(state) {
   const { game, table } = state;
   const notices = table.notices.map((notice) => h("p.notice", notice.text));
   if (!game) return h("div.empty", welcome(), notices);
-  const scramble = game.over ? null : table.unscored[table.unscored.length - 1];
+  const scramble = askedScramble(state);
   return [
     h("h1", roundName(game), " ", h("small.soft", aboutGame(game))),
     call(state, scramble),

@@ -7,7 +7,9 @@ const BAR = 5; // half the widest bar, on a scale where a gap of a second is abo
 
 function lanesOf({ lifts, first, premature, presses, declared }) {
   const foulOf = (lift) => premature.find((f) => f.pad === lift.pad && f.at_ms === lift.at_ms);
-  const earlier = premature.filter((f) => !lifts.some((lift) => lift.at_ms === f.at_ms));
+  const earlier = premature.filter(
+    (f) => !f.doubtful && !lifts.some((lift) => lift.at_ms === f.at_ms),
+  );
   return [
     ...earlier.slice(0, MOST_PUT_BACKS).map((foul) => ({ ...foul, foul })),
     ...presses.filter((press) => declared.includes(press.button)),
@@ -91,7 +93,7 @@ export function photoFinish(scramble, round, ...extras) {
   const notes = [
     scramble.first.length > 1 && "Too close to call.",
     scramble.partial && "Not every spoon was sensed.",
-    scramble.uncertain && "Some signals went missing.",
+    scramble.uncertain && "The hub is not sure which went first.",
     scramble.overruled && "The table said no foul.",
     lifts.length ? `Bars: timing error, up to ±${+error.toFixed(1)} ms.` : "No spoon was taken.",
     lifts.length > 1 && "Long gaps are squeezed.",

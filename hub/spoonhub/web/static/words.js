@@ -42,9 +42,19 @@ export function aboutGame(game) {
   return [h("bdi", game.title), notes.map((note) => note && ` · ${note}`)];
 }
 
-/** A relaxed referee only asks; the others stop the round. */
-export const isAlarm = (game, scramble) =>
-  Boolean(scramble?.premature.length) && !scramble.overruled && game.rules.referee !== "relaxed";
+/** A foul stopped the round, and the table has not overruled it. */
+export const isAlarm = (scramble) => scramble?.ended === "foul" && !scramble.overruled;
+
+/** The findings that still wait for the table's answer. */
+export const questions = (scramble) =>
+  scramble && !scramble.overruled ? scramble.premature.filter((each) => !each.doubtful) : [];
+
+/** The scramble that the hub thinks worth asking about, if any. */
+export const askedScramble = ({ game, table }) =>
+  game?.over ? undefined : table.unscored.find((each) => each.id === table.asking);
+
+/** The unscored scrambles that were probably real rounds. */
+export const waitingRounds = ({ table }) => table.unscored.filter((each) => !each.doubtful);
 
 export function claimsCall({ game, table }) {
   if (!table.claims) return null;

@@ -1,13 +1,16 @@
 import { h } from "../dom.js";
 import { control, desk, send } from "./desk.js";
+import { switchTo } from "./pads.js";
 
 /** While guided set-up has them, the state lists no pads, though the table may have some. */
 export const padsAreLent = () => desk.state.table.notices.some(({ code }) => code === "setup");
 
-function fixes({ code, pad }) {
-  const power = (on) => () => send("PUT", `/api/pads/${encodeURIComponent(pad)}`, { on });
-  if (code === "stuck" || code === "chattering") return control("Switch it off", power(false));
-  if (code === "pad_off") return control("Switch it on", power(true));
+function fixes({ code, pad, button }) {
+  if (pad || button) {
+    const off = code.endsWith("_off");
+    const flip = switchTo(off, pad ? "pad" : "button", pad ?? button);
+    return control(off ? "Switch it on" : "Switch it off", flip);
+  }
   if (code === "table_file") return h("a.button", { href: "/setup" }, "Set up again");
   if (code !== "backup_offered") return null;
   return [

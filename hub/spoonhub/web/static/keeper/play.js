@@ -3,9 +3,10 @@
 import { h, icon } from "../dom.js";
 import { photoFinish } from "../photo.js";
 import { deals, onTheBrink, standings, tally } from "../standings.js";
-import { claimsCall, isAlarm, named, said } from "../words.js";
+import { claimsCall, isAlarm, named, questions, said, waitingRounds } from "../words.js";
 import { control, desk, isHeld, send } from "./desk.js";
 import { notices } from "./notices.js";
+import { padsPanel } from "./pads.js";
 import { reportLink } from "./report.js";
 import { ACTIONS, question, shownScramble, showScramble } from "./ruling.js";
 import { simPanel } from "./sim.js";
@@ -13,11 +14,12 @@ import { simPanel } from "./sim.js";
 function lines(scramble) {
   const { game, table } = desk.state;
   if (!scramble) return [table.prompt, game.last?.story];
-  const finding = !scramble.overruled && scramble.premature[0]?.text;
-  if (isAlarm(game, scramble)) return [finding, "Stop! Tap the grabber, or say it was no foul."];
-  const { length } = table.unscored;
-  const place = table.unscored.indexOf(scramble) + 1;
-  const which = length > 1 && `This is ${place} of ${length} rounds waiting.`;
+  const finding = questions(scramble)[0]?.text;
+  if (isAlarm(scramble)) return [finding, "Stop! Tap the grabber, or say it was no foul."];
+  const rounds = waitingRounds(desk.state);
+  const place = rounds.indexOf(scramble) + 1;
+  const which =
+    place && rounds.length > 1 && `This is ${place} of ${rounds.length} rounds waiting.`;
   const rest = [finding, claimsCall(desk.state), which].filter(Boolean).join(" ");
   return [scramble.headline, rest || table.prompt];
 }
@@ -25,7 +27,7 @@ function lines(scramble) {
 function call(scramble) {
   const { game, table } = desk.state;
   const [first, second = ""] = lines(scramble);
-  const alarm = isAlarm(game, scramble);
+  const alarm = isAlarm(scramble);
   const live = table.phase === "live" && !scramble;
   const length = first.length + second.length;
   return h(
@@ -93,14 +95,33 @@ function actions(asked) {
   );
 }
 
+const choice = (shown) => (scramble, at) =>
+  control(`${at + 1}. ${scramble.headline}`, () => showScramble(scramble.id), {
+    "aria-pressed": scramble === shown,
+  });
+
 function waiting(shown) {
-  const { unscored } = desk.state.table;
-  if (unscored.length < 2) return null;
-  const choice = (scramble, at) =>
-    control(`${at + 1}. ${scramble.headline}`, () => showScramble(scramble.id), {
-      "aria-pressed": scramble === shown,
-    });
-  return h("section.card.stack.waiting", h("h2", "Waiting for a score"), unscored.map(choice));
+  const rounds = waitingRounds(desk.state);
+  if (rounds.every((each) => each === shown)) return null;
+  return h("section.card.stack.waiting", h("h2", "Waiting for a score"), rounds.map(choice(shown)));
+}
+
+/** Doubtful scrambles ask nothing, but the table may know better. */
+function setAside(shown) {
+  const doubtful = desk.state.table.unscored.filter((each) => each.doubtful && each.lifts.length);
+  return (
+    doubtful.length > 0 &&
+    h(
+      "details.card.waiting",
+      { "data-key": "aside" },
+      h("summary", "Taken for tidying"),
+      h(
+        "div.stack",
+        h("p.soft", "If one was a round, tap it to score it."),
+        doubtful.map(choice(shown)),
+      ),
+    )
+  );
 }
 
 export function lastPhoto(scramble) {
@@ -137,6 +158,8 @@ export function play() {
       simPanel(),
       waiting(scramble),
       lastPhoto(scramble) ?? standings(game),
+      padsPanel(),
+      setAside(scramble),
     ),
   );
 }

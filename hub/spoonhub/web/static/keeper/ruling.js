@@ -1,6 +1,6 @@
 // The question that the name tiles answer, and the ruling that the answers add up to.
 
-import { isAlarm } from "../words.js";
+import { askedScramble, isAlarm, questions } from "../words.js";
 import { desk, hold, send, surprise } from "./desk.js";
 
 export const ACTIONS = "actions";
@@ -11,11 +11,10 @@ let chosen = null;
 
 const isAmending = () => draft.step === "four" || draft.step === "spoonless";
 
-/** The scramble on show: the newest that waits, unless another was chosen. */
-export function shownScramble({ game, table } = desk.state) {
-  if (!game || game.over) return undefined;
-  const { unscored } = table;
-  return unscored.find((each) => each.id === chosen) ?? unscored[unscored.length - 1];
+/** The scramble on show: the one that the hub asks about, unless another was chosen. */
+export function shownScramble(state = desk.state) {
+  if (!state.game || state.game.over) return undefined;
+  return state.table.unscored.find((each) => each.id === chosen) ?? askedScramble(state);
 }
 
 export function showScramble(id) {
@@ -24,21 +23,19 @@ export function showScramble(id) {
   hold();
 }
 
-/** The scramble that has just ended, or that an undo has given back. */
-function arrived(before, { table: { unscored } }) {
-  const undone = before.game?.last?.scramble?.id;
-  const fresh = unscored.filter(({ id }) => !before.table.unscored.some((old) => old.id === id));
-  return fresh.find((each) => each.id === undone || each === unscored[unscored.length - 1]);
+/** The id of the scramble that an undo has just given back. */
+function givenBack(before, { table }) {
+  return table.unscored.find((each) => each.id === before.game?.last?.scramble?.id)?.id;
 }
 
 /** Half an answer is dropped when its question has gone. A live round ending is no such case. */
 export function keepDraftTrue(before, after) {
   if (!before) return;
   const was = shownScramble(before);
-  chosen = arrived(before, after)?.id ?? chosen;
+  chosen = givenBack(before, after) ?? (before.table.asking === after.table.asking ? chosen : null);
   const is = shownScramble(after);
   const another = was ? was.id !== is?.id || was.overruled !== is.overruled : false;
-  const overtaken = !was && is && (isAmending() || isAlarm(after.game, is));
+  const overtaken = !was && is && (isAmending() || isAlarm(is));
   if (before.version !== after.version || another || overtaken) {
     const begun = Object.keys(draft).length > 0;
     draft = {};
@@ -46,9 +43,9 @@ export function keepDraftTrue(before, after) {
   } else if (!was && is) surprise(ACTIONS); // Dismiss is now where Stop was
 }
 
-/** With no scramble on show, the field is left out, and so the hub ends a live round. */
+/** With no scramble on show, the ruling is about the live round, and ends it. */
 export const rule = (ruling, group) =>
-  send("POST", "/api/rounds", { ...ruling, scramble: shownScramble()?.id }, group);
+  send("POST", "/api/rounds", { ...ruling, scramble: shownScramble()?.id ?? "live" }, group);
 
 function step(next, group = ACTIONS) {
   draft = next;
@@ -56,7 +53,8 @@ function step(next, group = ACTIONS) {
 }
 
 /** Several put-backs are one grab and its followers, but other findings may tie for first. */
-function suspects({ premature }) {
+function suspects(scramble) {
+  const premature = questions(scramble);
   const tied = premature[0].kind === "put_back" ? premature.slice(0, 1) : premature;
   return [...new Set(tied.map((finding) => finding.pad))];
 }
@@ -122,7 +120,7 @@ export function question() {
 
   if (draft.step === "premature") return grabber(draft.pads ?? scramble?.first, [back]);
   if (isAmending()) return amendment(game);
-  if (isAlarm(game, scramble)) {
+  if (isAlarm(scramble)) {
     const overrule = { label: "No foul", action: onScramble("POST", "/overrule") };
     return grabber(suspects(scramble), [overrule, dismiss]);
   }
@@ -132,11 +130,10 @@ export function question() {
       label: `Nobody had ${game.rules.fun_runs ? "a straight" : "four"}`,
       action: () => step({ step: "premature" }),
     },
-    scramble?.premature.length > 0 &&
-      !scramble.overruled && {
-        label: "It was a grab",
-        action: () => step({ step: "premature", pads: suspects(scramble) }),
-      },
+    questions(scramble).length > 0 && {
+      label: "It was a grab",
+      action: () => step({ step: "premature", pads: suspects(scramble) }),
+    },
     dismiss ?? afterthought(game),
   ];
   const declarer = game.players.find((each) => each.name === scramble?.four && !each.out)?.name;

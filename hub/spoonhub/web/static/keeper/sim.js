@@ -81,7 +81,7 @@ export function simPanel() {
   if (!isOpen()) return null;
   const { game, table } = desk.state;
   const live = table.phase === "live";
-  const layNext = table.phase === "setting" && !table.unscored.length;
+  const layNext = table.phase === "setting" && table.asking === null;
   const button = (label, onclick, more) => h("button", { type: "button", onclick, ...more }, label);
   const spoon = (pad) =>
     button([pad.present && icon("spoon"), h("small", pad.name)], () => toggle(pad), {

@@ -1,0 +1,49 @@
+// What the hub believes of each pad, with a switch for every pad and button.
+
+import { h } from "../dom.js";
+import { named } from "../words.js";
+import { control, desk, send } from "./desk.js";
+
+/** `kind` is "pad" or "button". */
+export const switchTo = (on, kind, name) => () =>
+  send("PUT", `/api/${kind}s/${encodeURIComponent(name)}`, { on }, `${kind} ${name}`);
+
+function row(kind, name, reading) {
+  const { notices } = desk.state.table;
+  const off = notices.some((each) => each.code === `${kind}_off` && each[kind] === name);
+  const label = off ? "Switch on" : "Switch off";
+  return h(
+    "li",
+    { "data-key": `${kind} ${name}` },
+    h("span", kind === "pad" ? "Pad " : "Button ", named(name)),
+    h("span.tag", { class: !off && reading === "spoon" && "green" }, off ? "off" : reading),
+    control(label, switchTo(off, kind, name), {
+      group: `${kind} ${name}`,
+      class: "quiet",
+      "aria-label": `${label} ${kind} ${name}`,
+    }),
+  );
+}
+
+export function padsPanel() {
+  const { pads, buttons, last_covered: covered, in_play, notices } = desk.state.table;
+  if (!pads.length) return null;
+  const reading = (pad) => (covered ? (covered.includes(pad) ? "spoon" : "empty") : "hidden");
+  return h(
+    "details.card",
+    { "data-key": "pads", open: notices.some(({ code }) => code === "miscount") },
+    h("summary", buttons.length ? "Pads and buttons" : "Pads"),
+    h(
+      "div.stack",
+      h(
+        "ul.switches",
+        pads.map((name) => row("pad", name, reading(name))),
+        buttons.map((name) => row("button", name, "on")),
+      ),
+      in_play && [
+        h("p.soft", "A round may be in play, so this is how the pads were before it."),
+        control("Stop the round and look again", () => send("POST", "/api/stop")),
+      ],
+    ),
+  );
+}
