@@ -19,6 +19,13 @@ SIGNAL, POWER, GROUND, SPARE = "#0b62a4", "#c62828", "#222222", "#dddddd"
 HEADER = PiBoardInfo.from_revision(0xC03111).headers["J8"].pins
 GROUND_PIN, CHIP_GROUND_PIN = 39, 9
 CHIP_LINKS = {"3.3V or Vin": 1, "SDA": 3, "SCL": 5, "GND": CHIP_GROUND_PIN}
+# A Pico's pins 1 to 40, down its left side from the USB socket and back up its right.
+PICO_SIDES = (
+    "GP0 GP1 GND GP2 GP3 GP4 GP5 GND GP6 GP7 GP8 GP9 GND GP10 GP11 GP12 GP13 GND GP14 GP15 "
+    "GP16 GP17 GND GP18 GP19 GP20 GP21 GND GP22 RUN GP26 GP27 GND GP28 VREF 3V3 EN GND VSYS VBUS"
+)
+PICO = dict(enumerate(PICO_SIDES.split(), 1))
+PICO_GROUND_PIN = 18
 
 
 def examples() -> list[Path]:
@@ -36,7 +43,9 @@ def wiring(table: Layout) -> bytes:
     if len({wire.source for wire in on_chip}) > 1 or len({wire.source for wire in switched}) != 1:
         raise ValueError("A picture shows one Pi or one board, and at most one MPR121.")
     top = _chip(page, on_chip) if on_chip else 0.0
-    if table.boards:
+    if table.boards and switched[0].pin in PICO.values():
+        _pico(page, switched, top)
+    elif table.boards:
         pins = [f"D{wire.pin}" if isinstance(wire.pin, int) else wire.pin for wire in switched]
         _rows(page, "Uno or Nano", dict(zip(pins, switched, strict=True)), "GND", top)
     else:
@@ -142,6 +151,30 @@ def _header(page, notes: dict[int, str]) -> None:
             _text(page, at[0] + 0.4, at[1], f"{number}: {words}", "left", _colour(number))
         elif words:
             _text(page, at[0] - 0.4, at[1], f"{words}: {number}", "right", _colour(number))
+
+
+def _pico(page, wires: list[Wire], top: float) -> None:
+    """Its wires, and its 40 pins as they stand, since the GP numbers are printed underneath."""
+    numbers = {name: number for number, name in PICO.items()}
+    rows = {f"{wire.pin}, pin {numbers[str(wire.pin)]}": wire for wire in wires}
+    _rows(page, "Pico or Pico 2", rows, f"GND, pin {PICO_GROUND_PIN}", top)
+    notes = {numbers[str(wire.pin)]: (wire.channel, SIGNAL) for wire in wires}
+    notes[PICO_GROUND_PIN] = ("ground", GROUND)
+    notes |= {numbers[name]: ("5 V: never", POWER) for name in ("VSYS", "VBUS")}
+    x, width, step = RAIL + 7.2, 2.4, 0.62
+    _text(page, x + width / 2, 1.5, "The Pico from above")
+    _box(page, x - 0.3, -step * 19 - 0.4, x + width + 0.3, 0.4)
+    _box(page, x + 0.6, 0, x + width - 0.6, 0.8, SPARE)
+    _text(page, x + width / 2, 0.4, "USB")
+    for number in PICO:
+        on_left = number <= len(PICO) / 2
+        at = (x, -step * (number - 1)) if on_left else (x + width, -step * (len(PICO) - number))
+        words, colour = notes.get(number, ("", SPARE))
+        page.add(elm.Dot(radius=0.17).at(at).color(colour))
+        if words and on_left:
+            _text(page, at[0] - 0.6, at[1], f"{words}: {number}", "right", colour)
+        elif words:
+            _text(page, at[0] + 0.6, at[1], f"{number}: {words}", "left", colour)
 
 
 def cardboard() -> bytes:

@@ -12,6 +12,7 @@ each_example = pytest.mark.parametrize(
 )
 # From the Pi's published pinout, so that the pictures are not checked against their own source.
 HEADER_PIN = {5: 29, 6: 31, 17: 11, 22: 15, 23: 16, 24: 18, 25: 22, 26: 37, 27: 13}
+PICO_PIN = {f"GP{gp}": pin for gp, pin in enumerate((4, 5, 6, 7, 9, 10, 11, 12, 14), 2)}
 
 
 def labels(svg):
@@ -42,12 +43,15 @@ def test_the_committed_picture_is_up_to_date(example):
 def test_each_wire_is_drawn_level_with_its_pin(example):
     drawn = labels(draw.picture_of(example).read_bytes())
     heights = dict(drawn)
-    pins = [label for label in drawn if re.match(r"GPIO\d|D\d|electrode", label[0])]
+    pins = [label for label in drawn if re.match(r"GPIO\d|GP\d|D\d|electrode", label[0])]
     for wire in tablefile.load(example).wires:
         level, _ = min(pins, key=lambda pin: abs(pin[1] - heights[wire.channel]))
         if wire.address:
             assert level == f"electrode {wire.pin}"
             assert wire.source in heights
+        elif wire.pin in PICO_PIN:
+            assert level == f"{wire.pin}, pin {PICO_PIN[wire.pin]}"
+            assert f"{wire.channel}: {PICO_PIN[wire.pin]}" in heights
         elif wire.board:
             assert level == f"D{wire.pin}"
         else:

@@ -16,6 +16,8 @@ from spoonhub.sensors.trial import trial
 
 SENSORS, PAD_KEYS, ANALOGUE, GROUP = SWITCHES, PadKeys, False, "dialout"
 _LAST_PIN = 69  # a Mega's A15
+# By the prefix that the hub writes: those that people write, and the highest number.
+_NAMED_PINS = {"A": ("A", 15), "GP": ("GP", 28), "GPIO": ("GPIO|IO", 39)}
 _PORT_GRABBERS = {
     "brltty": "brltty, which takes CH340 and CP210x boards for braille displays, is running; "
     "if a board's port vanishes and nobody here reads braille, run `sudo apt remove brltty`.",
@@ -27,12 +29,20 @@ _PORT_GRABBERS = {
 
 def plug(wire: Wire, keys: object, where: str) -> Wire:
     number = pin_number(wire.pin, "D")
-    if number is None and (analog := pin_number(wire.pin, "A")) is not None and analog <= 15:
-        return replace(wire, pin=f"A{analog}")
+    for usual, (prefixes, last) in _NAMED_PINS.items():
+        named = pin_number(wire.pin, prefixes)
+        if number is None and named is not None and named <= last:
+            return replace(wire, pin=f"{usual}{named}")
     if number in (0, 1):
-        raise HubError(f"{where}: pin {number} is reserved for the serial link; use 2 or higher.")
+        raise HubError(
+            f"{where}: pin {number} is reserved for the serial link; use 2 or higher, "
+            f'or on a Pico write "GP{number}".'
+        )
     if number is None or number > _LAST_PIN:
-        raise HubError(f'{where}: "{wire.pin}" is no Arduino pin; write it like 2, "D2" or "A0".')
+        raise HubError(
+            f'{where}: "{wire.pin}" is no Arduino pin; write it like 2, "D2" or "A0", '
+            'a Pico\'s like "GP2", or an ESP32\'s like "GPIO4".'
+        )
     return replace(wire, pin=number)
 
 
