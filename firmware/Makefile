@@ -4,19 +4,26 @@ ROOT := $(abspath $(HERE)..)
 PYTHON ?= $(ROOT)/.venv/bin/python
 OUT := $(ROOT)/build/firmware
 SKETCH := $(HERE)spoonhub/spoonhub.ino
+HEADERS := $(wildcard $(HERE)spoonhub/*.h)
 CPPCHECK := cppcheck --quiet --error-exitcode=1 --inline-suppr \
 	--enable=warning,style,performance,portability
-CHECK_SKETCH := $(CPPCHECK) --language=c++ --std=c++11 --platform=avr8 --library=avr \
-	'-DISR(vector,...)=void vector()' '-DATOMIC_BLOCK(how)=' $(SKETCH)
+CHECK_SKETCH := $(CPPCHECK) --language=c++ --std=c++11 $(SKETCH)
+CHECK_AVR := $(CHECK_SKETCH) --platform=avr8 --library=avr \
+	'-DISR(vector,...)=void vector()' '-DATOMIC_BLOCK(how)='
+CHECK_32_BIT := $(CHECK_SKETCH) --platform=unix32
 
 .PHONY: all lint
 all: $(foreach model,uno nano mega leonardo,$(OUT)/$(model).elf)
 
-$(OUT)/%.elf: $(SKETCH) $(HERE)build.py $(ROOT)/hub/spoonhub/upkeep/flashing.py
+$(OUT)/%.elf: $(SKETCH) $(HEADERS) $(HERE)build.py $(ROOT)/hub/spoonhub/upkeep/flashing.py
 	cd $(ROOT) && $(PYTHON) firmware/build.py $* $(OUT)
 
 lint:
-	$(CHECK_SKETCH) -D__AVR_ATmega328P__
-	$(CHECK_SKETCH) -D__AVR_ATmega2560__
-	$(CHECK_SKETCH) -D__AVR_ATmega32U4__ -DUSBCON
+	$(CHECK_AVR) -D__AVR_ATmega328P__
+	$(CHECK_AVR) -D__AVR_ATmega2560__
+	$(CHECK_AVR) -D__AVR_ATmega32U4__ -DUSBCON
+	$(CHECK_32_BIT) -DARDUINO_UNOR4_MINIMA
+	$(CHECK_32_BIT) -DARDUINO_UNOR4_WIFI
+	$(CHECK_32_BIT) -DARDUINO_ARCH_RP2040
+	$(CHECK_32_BIT) -DCONFIG_IDF_TARGET_ESP32
 	$(CPPCHECK) $(ROOT)/tests/firmware/harness.c

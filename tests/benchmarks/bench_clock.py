@@ -65,6 +65,24 @@ def close_finishes():
     )
 
 
+def slewed_hosts():
+    for offset_ms in (2, 400):
+        corrections = cycle([model.Correction(offset_ms * MS), model.Correction(-offset_ms * MS)])
+        pairs = [
+            pair
+            for seed, usb, correction in zip(range(12), cycle(TWO_BOARDS), corrections)
+            for pair in model.close_finishes(seed, usb, WARM_NS, 400, correction=correction)
+        ]
+        outside = sum(not model.within_bound(heard) for pair in pairs for heard in pair)
+        row(
+            f"While NTP makes up {offset_ms} ms: wrong sole firsts, and stamps outside their "
+            f"bound, in {len(pairs):,} close finishes",
+            f"{named(pairs)[1]} and {outside}",
+            f"{named(pairs, on_arrival)[1]:,} wrong stamping on arrival",
+            "0 and 0",
+        )
+
+
 def clear_finishes():
     for where, gap_ms, links in (("one board", 5, ONE_BOARD), ("two warm boards", 15, TWO_BOARDS)):
         pairs = [
@@ -84,4 +102,5 @@ def clear_finishes():
 if __name__ == "__main__":
     clock_error()
     close_finishes()
+    slewed_hosts()
     clear_finishes()

@@ -38,12 +38,13 @@ def need_avr_tools():
         pytest.skip("needs libsimavr-dev")
 
 
-def _built_once(name, source, make):
+def _built_once(name, sources, make):
     """A folder that `make` has filled for this version of the source, in whichever process."""
     need_avr_tools()
     import fcntl
 
-    folder = CACHE / f"{name}-{hashlib.sha256(source.read_bytes()).hexdigest()[:12]}"
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources)))
+    folder = CACHE / f"{name}-{digest.hexdigest()[:12]}"
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -55,8 +56,28 @@ def _built_once(name, source, make):
 
 @functools.cache
 def image(model="uno", sketch=SKETCH):
-    source = sketch / f"{sketch.name}.ino"
-    return _built_once(model, source, lambda out: build(model, out, sketch)) / f"{model}.elf"
+    folder = _built_once(model, sketch.iterdir(), lambda out: build(model, out, sketch))
+    return folder / f"{model}.elf"
+
+
+def released_image():
+    """Of the sketch released with protocol 1. Never edit that file: boards still run it."""
+    return image("uno", HERE / "released")
+
+
+@functools.cache
+def sampling_image(writes_block=False):
+    """Of the sketch with the newer boards' way of watching pins forced on an Uno."""
+    board = HERE / "sampling_uno.h"
+
+    def make(out):
+        sketch = shutil.copytree(SKETCH, out / SKETCH.name, dirs_exist_ok=True)
+        choice = "#define WRITES_BLOCK\n" if writes_block else ""
+        (sketch / "this_board.h").write_text(choice + board.read_text())
+        build("uno", out, sketch)
+
+    name = "blocking" if writes_block else "sampling"
+    return _built_once(name, [board, *SKETCH.iterdir()], make) / "uno.elf"
 
 
 @functools.cache
@@ -64,7 +85,7 @@ def _library():
     source = HERE / "harness.c"
     command = ["cc", "-O2", "-Wall", "-Werror", "-shared", "-fPIC", source, "-lsimavr", "-o"]
     folder = _built_once(
-        "harness", source, lambda out: subprocess.run([*command, out / "harness.so"], check=True)
+        "harness", [source], lambda out: subprocess.run([*command, out / "harness.so"], check=True)
     )
     # Short calls keep the GIL: on a busy machine, winning it back would take longer than they do.
     library = ctypes.PyDLL(str(folder / "harness.so"))
@@ -84,9 +105,9 @@ def _address(elf, symbol):
 class Chip:
     """Every pin starts high, which is a reed or contact pad with no spoon on it."""
 
-    def __init__(self, model="uno", id="a0000001", micros=0, hex_file=None):
+    def __init__(self, model="uno", id="a0000001", micros=0, hex_file=None, elf=None):
         self._lib = _library()
-        self._elf = image(model)
+        self._elf = elf or image(model)
         self._pins = _MEGA if model == "mega" else _UNO
         mcu = b"atmega2560" if model == "mega" else b"atmega328p"
         self._chip = ctypes.c_void_p(self._lib.chip_new(mcu))
@@ -133,6 +154,19 @@ class Chip:
         address = _address(self._elf, "timer0_overflow_count")
         for offset, byte in enumerate((micros // 1024).to_bytes(4, "little")):
             self._lib.chip_data(self._chip)[address + offset] = byte
+
+    def zero_ns(self):
+        """When micros() read 0, to a few microseconds, by the count of overflows behind it."""
+        data, address = (
+            self._lib.chip_data(self._chip),
+            _address(self._elf, "timer0_overflow_count"),
+        )
+        before = data[address]
+        while data[address] == before:
+            self.run(0.001)
+        self.run(0.1)  # for the rest of the count's bytes
+        overflows = int.from_bytes(bytes(data[address : address + 4]), "little")
+        return self.now_ns - (100 + 1024 * overflows) * US
 
     def hang(self):
         self._lib.chip_jump(self._chip, _address(self._elf, "__stop_program"))

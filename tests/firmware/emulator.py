@@ -14,7 +14,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from spoonhub.data.signals import MS, SECOND
-from spoonhub.sensors.boards import link, session
+from spoonhub.sensors.boards import conversation, host_clock, link
 from tests.firmware.chip import WRAP, Chip
 
 _STEP_S = 0.004
@@ -24,8 +24,8 @@ _MAX_STRIDE_NS = 50 * MS  # catching up all at once would overflow the pty
 def be_patient(monkeypatch):
     """For a hub in this process: an emulator that is starved of CPU is not a dead board."""
     monkeypatch.setattr(link, "GREETING_NS", 60 * SECOND)
-    monkeypatch.setattr(session, "SILENT_NS", 60 * SECOND)
-    monkeypatch.setattr(session, "MAX_UNANSWERED", 2000)
+    monkeypatch.setattr(conversation, "SILENT_NS", 60 * SECOND)
+    monkeypatch.setattr(conversation, "MAX_UNANSWERED", 2000)
 
 
 class Socket:
@@ -64,10 +64,12 @@ class EmulatedUno:
     """The chip never runs ahead of the host, and nothing reaches it early. So on a busy machine
     its lag looks like a slow USB link, and its stamps stay exact."""
 
-    def __init__(self, path, id="a0000001", micros=0, drift=0.0, plugged=True, bootloader=None):
+    def __init__(
+        self, path, id="a0000001", micros=0, drift=0.0, plugged=True, bootloader=None, elf=None
+    ):
         self.id, self._micros = id, micros
         self.tamper = lambda data: data  # what becomes of the bytes on their way to the host
-        self._chip = Chip(id=id, micros=micros, hex_file=bootloader)
+        self._chip = Chip(id=id, micros=micros, hex_file=bootloader, elf=elf)
         self._socket = Socket(path)
         self._rate, self._plugged = 1 + drift, plugged
         # A pty has no DTR to start the bootloader with, so it waits for the first byte.
@@ -87,7 +89,7 @@ class EmulatedUno:
             if self._plugged:
                 self._socket.plug()
             stack.callback(self._socket.unplug)
-            self._began_ns = time.monotonic_ns() - self._chip.now_ns
+            self._began_ns = host_clock.steady_ns() - self._chip.now_ns
             thread = threading.Thread(target=self._run, name="emulated uno", daemon=True)
             thread.start()
             stack.callback(thread.join)
@@ -123,7 +125,8 @@ class EmulatedUno:
     @property
     def wraps_at_ns(self):
         """When micros() wraps, to within 5 ms, if the board has not restarted."""
-        return self._began_ns + round((WRAP - self._micros) * 1000 / self._rate)
+        ran_ns = round((WRAP - self._micros) * 1000 / self._rate)
+        return self._began_ns + ran_ns + host_clock.slew_ns()
 
     def run(self, ms):
         """Returns once the chip has got that far beyond now."""
@@ -152,7 +155,8 @@ class EmulatedUno:
         assert done.wait(30), "the emulator has stopped"
 
     def _chip_ns(self, host_ns):
-        return round((host_ns - self._began_ns) * self._rate)
+        """A board knows nothing of the host's slews."""
+        return round((host_ns - host_clock.slew_ns() - self._began_ns) * self._rate)
 
     def _run(self):
         while not self._stop.is_set():

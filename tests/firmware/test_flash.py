@@ -27,9 +27,10 @@ def tools(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.setenv("PATH", str(folder))
 
-    def install(name, unless=""):
+    def install(name, unless="", cores="arduino:avr"):
         (folder / name).write_text(
             f"#!{sys.executable}\nimport sys\ncall = ' '.join(sys.argv[1:])\n"
+            f"if call == 'core list': sys.exit(print({cores!r}))\n"
             f"print(call, file=open({str(log)!r}, 'a'))\n"
             f"sys.exit('error: not in sync' if 'compile' not in call and {unless!r} not in call "
             "else 0)\n"
@@ -60,7 +61,7 @@ def test_a_blank_board_is_flashed_through_a_real_bootloader(tmp_path, usb, monke
     if not shutil.which("avrdude"):
         pytest.skip("needs avrdude")
     be_patient(monkeypatch)
-    monkeypatch.setattr(flashing, "_uses_cli", lambda: False)
+    monkeypatch.setattr(flashing, "_uses_cli", lambda target: False)
     bootloader = flashing.DEBIAN_HARDWARE / BOOTLOADER
     with EmulatedUno(tmp_path / "usb0", id=None, bootloader=bootloader) as board:
         usb[board.port] = (0x2341, 0x0043)
@@ -94,9 +95,53 @@ def test_a_leonardo_is_uploaded_at_the_port_its_bootloader_brings(usb, mocker):
     touch.return_value.close.side_effect = lambda: usb.update(COM4=(0x2341, 0x0036))
     mocker.patch.object(flashing, "_uses_cli", return_value=False)
     run = mocker.patch.object(flashing, "_run")
-    flashing._upload(flashing.MODELS["leonardo"][0], "COM3", flashing.sketch_folder())
+    flashing._upload(flashing.TARGETS["leonardo"][0], "COM3", flashing.sketch_folder())
     touch.assert_called_once_with("COM3", 1200)
     assert "-c avr109 -P COM4" in " ".join(run.call_args.args[0])
+
+
+@pytest.mark.parametrize(
+    ("usb_id", "option", "fqbn"),
+    [
+        ((0x2341, 0x0069), "", "arduino:renesas_uno:minima"),
+        ((0x2341, 0x1002), "", "arduino:renesas_uno:unor4wifi"),
+        ((0x2E8A, 0xF00A), "", "rp2040:rp2040:rpipico"),
+        ((0x2E8A, 0x000F), "", "rp2040:rp2040:rpipico2"),
+        ((0x1A86, 0x55D4), "--board ESP32", "esp32:esp32:esp32"),
+    ],
+)
+def test_a_newer_board_is_flashed_once_its_core_is_installed(
+    flashed_uno, tools, usb, usb_id, option, fqbn
+):
+    usb[flashed_uno.port], core = usb_id, fqbn.rpartition(":")[0]
+    tools("arduino-cli")
+    advice = refused(*option.split())
+    assert f"`arduino-cli core install {core}" in advice
+    assert ("--additional-urls https://" in advice) != core.startswith("arduino:")
+    calls = tools("arduino-cli", cores=core)
+    assert spoons_flash(*option.split()).exit_code == 0
+    assert [call.split()[:3] for call in calls()] == [
+        ["compile", "--fqbn", fqbn],
+        ["upload", "--fqbn", fqbn],
+    ]
+
+
+def test_a_new_pico_is_flashed_as_a_drive_and_greeted_on_the_port_it_brings(
+    flashed_uno, tools, usb, mocker
+):
+    usb["printer"] = (0x1A86, 0x7523)
+    calls, upload = tools("arduino-cli", cores="rp2040:rp2040"), flashing._upload
+
+    def upload_and_restart(*arguments):
+        usb[flashed_uno.port] = (0x2E8A, 0x000A)
+        return upload(*arguments)
+
+    mocker.patch.object(flashing, "_upload", upload_and_restart)
+    opened = mocker.spy(link, "opened")
+    result = spoons_flash("--board", "pico")
+    assert f"The board on {flashed_uno.port} answers" in result.output
+    assert "--port UF2_Board --protocol uf2conv" in calls()[-1]
+    assert "printer" not in [call.args[0] for call in opened.call_args_list]
 
 
 def refused(*arguments):
@@ -108,6 +153,8 @@ def refused(*arguments):
 def test_without_tools_it_names_what_to_install(tools):
     assert "arduino-cli" in refused()
     assert "apt install arduino-builder arduino-core-avr avrdude" in refused()
+    advice = refused("--board", "pico")
+    assert "install arduino-cli and" in advice and "apt" not in advice
 
 
 def test_it_never_guesses_the_port_or_the_board(tools, usb, silent_port):

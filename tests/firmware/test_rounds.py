@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pytest
 
 from spoonhub.data.signals import MS
-from spoonhub.sensors.boards.clock import MAX_STRETCH
-from tests.firmware.chip import WRAP
+from spoonhub.sensors.boards.clock import RESONATOR
+from tests.firmware.chip import WRAP, released_image, sampling_image
 from tests.firmware.emulator import EmulatedUno, be_patient
 from tests.hubs import QUICK, hub_here
 
@@ -48,7 +48,7 @@ class Evening:
         for one, other in itertools.combinations(scramble["lifts"], 2):
             true_ms = after_ms[other["pad"]] - after_ms[one["pad"]]
             if PADS[one["pad"]][0] == PADS[other["pad"]][0]:
-                doubt_ms = abs(true_ms) * MAX_STRETCH + 0.04
+                doubt_ms = abs(true_ms) * RESONATOR.max_stretch + 0.04
             else:  # the clocks' part alone, as an emulated reed switches on time
                 doubt_ms = one["error_ms"] + other["error_ms"] - 4
             assert other["at_ms"] - one["at_ms"] == pytest.approx(true_ms, abs=doubt_ms)
@@ -77,11 +77,11 @@ def evening_with(tmp_path, monkeypatch):
     numbers = itertools.count()
 
     @contextmanager
-    def evening(**left_options):
+    def evening(right_elf=None, **left_options):
         sockets = [str(tmp_path / name) for name in ("usb0", "usb1", "usb2")]
         monkeypatch.setenv("SPOONS_PORTS", os.pathsep.join(sockets))
         with (
-            EmulatedUno(sockets[0], id=None, drift=-0.005) as right,
+            EmulatedUno(sockets[0], id=None, drift=-0.005, elf=right_elf) as right,
             EmulatedUno(sockets[1], drift=0.005, **left_options) as left,
             hub_here(tmp_path / f"evening {next(numbers)}", TABLE) as hub,
         ):
@@ -111,6 +111,16 @@ def test_two_boards_share_one_timeline_through_a_wrap_of_micros(evening_with):
             assert [player["letters"] for player in players] == ["", "SP", "S", ""]
             return
     pytest.fail("the round never went live before the wrap")
+
+
+@pytest.mark.parametrize("writes_block", [False, True])
+def test_a_board_that_samples_plays_beside_one_with_the_released_sketch(evening_with, writes_block):
+    with evening_with(sampling_image(writes_block), elf=released_image()) as evening:
+        evening.lay_spoons()
+        first = evening.play({"3": 0, "1": 1, "2": 100}, "Cy")["first"]
+        assert sorted(first) == ["1", "3"]
+        players = evening.hub.state()["game"]["players"]
+        assert [player["letters"] for player in players] == ["", "", "S", ""]
 
 
 @pytest.mark.parametrize("mishap", ["unplug", "reboot"])

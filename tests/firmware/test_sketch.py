@@ -1,6 +1,8 @@
 """The compiled sketch in simavr, in virtual time."""
 
 import re
+import shutil
+from functools import partial
 from itertools import pairwise
 from random import Random
 
@@ -11,36 +13,40 @@ from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, Edge, Gap, Snapshot
 from spoonhub.sensors.boards import protocol
+from spoonhub.sensors.boards.conversation import Conversation
 from spoonhub.sensors.boards.protocol import Greeting, Levels, Pong
-from spoonhub.sensors.boards.session import Session
-from spoonhub.upkeep import flashing
 from tests.firmware import trials
-from tests.firmware.chip import UNO_PINS, US, Chip, image, need_avr_tools
+from tests.firmware.chip import (
+    UNO_PINS,
+    US,
+    Chip,
+    image,
+    need_avr_tools,
+    released_image,
+    sampling_image,
+)
 
 
 def said(chip, ms, kind):
-    return [each for each in protocol.Reader().feed(chip.run(ms)) if isinstance(each, kind)]
+    return [each for each in protocol.LineReader().feed(chip.run(ms)) if isinstance(each, kind)]
 
 
 @pytest.fixture
-def uno():
-    with Chip() as chip:
+def uno(request):
+    with Chip(elf=getattr(request, "param", image)()) as chip:
         chip.run(25)
         yield chip
 
 
-@pytest.mark.parametrize("model", flashing.MODELS)
-def test_every_board_compiles_without_a_warning(model):
-    assert f"spoonhub {protocol.VERSION} {model}".encode() in image(model).read_bytes()
+@pytest.mark.parametrize("model", ["uno", "nano", "mega", "leonardo"])
+def test_every_avr_board_compiles_without_a_warning(model):
+    assert f"spoonhub 1 {model}".encode() in image(model).read_bytes()
 
 
 def test_a_warning_about_the_sketch_fails_the_build(tmp_path):
     need_avr_tools()
-    (tmp_path / "spoonhub").mkdir()
-    source = (
-        (SKETCH / "spoonhub.ino").read_text().replace("void setup() {", "void setup() { int a;")
-    )
-    (tmp_path / "spoonhub/spoonhub.ino").write_text(source)
+    header = shutil.copytree(SKETCH, tmp_path / "spoonhub") / "protocol.h"
+    header.write_text(header.read_text().replace("void hear() {", "void hear() { int a;"))
     with pytest.raises(HubError, match="unused variable"):
         build("uno", tmp_path / "out", tmp_path / "spoonhub")
     assert not (tmp_path / "out").exists()
@@ -77,6 +83,39 @@ def test_twelve_bouncing_pins_keep_their_first_stamp_and_their_final_level():
     tally = trials.bouncing(rounds=5)
     assert (tally.count, tally.wrong) == (60, 0)
     assert tally.worst_us <= 40
+
+
+def test_a_hub_that_knows_the_released_sketch_hears_the_same_lines_from_this_one():
+    def lines(elf):
+        with Chip(id=None, elf=elf) as chip:
+            chip.send(protocol.watch([0, 1], len(UNO_PINS)) + protocol.ping("abcd"), 20 * MS)
+            chip.send(protocol.give_id("c0ffee00"), 40 * MS)
+            for number in range(3):
+                chip.drive(3, number % 2, 124 * MS + number * MS)
+            sent = chip.run(200).rpartition(b"\n")[0] + b"\n"
+        assert len(protocol.LineReader().feed(sent)) == len(sent.split(b"\n")[1:-1])
+        return sorted(re.sub(rb" \d{5,}\b| \*\w{4}", b"", sent).splitlines())
+
+    ours = lines(image())
+    assert ours == lines(released_image())
+    assert {line.split()[0] for line in ours[1:]} == {
+        b"spoonhub", b"pong", b"state", b"edge", b"bounce"
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize("writes_block", [False, True])
+def test_sampled_stamps_are_within_their_bound_and_no_level_is_lost(writes_block):
+    tally = trials.sampled(rounds=3, writes_block=writes_block)
+    assert (tally.levels, tally.levels_lost, tally.outside) == (72, 0, 0)
+    assert (tally.widest_us > 1000) == writes_block
+
+
+def test_a_board_that_samples_speaks_version_2_and_names_itself_after_its_chip():
+    with Chip(elf=sampling_image()) as chip:
+        chip.send(protocol.give_id("c0ffee00") + protocol.HELLO, 20 * MS)
+        greetings = said(chip, 50, Greeting)
+    # Table files hold such ids, so this serial number must always give this one.
+    assert [(each.version, each.id) for each in greetings] == [(2, "dd872fd0")] * 2
 
 
 def test_a_sneak_does_not_change_the_rhythm_of_the_tx_light():
@@ -125,17 +164,19 @@ def test_noise_and_an_endless_line_from_the_computer_do_no_harm(uno):
 
 def test_an_overflowing_queue_is_a_gap_and_then_heals(uno):
     uno.send(protocol.HELLO)
-    reader, reports = protocol.Reader(), []
+    reader, reports = protocol.LineReader(), []
     wires = [Wire("pad", str(pin), pin, board="left") for pin in UNO_PINS]
     (greeting,) = said(uno, 20, Greeting)
-    session = Session("board left", greeting, wires, reports.append, uno.now_ns, Random(1))
+    conversation = Conversation(
+        "board left", greeting, wires, reports.append, uno.now_ns, Random(1)
+    )
     for number, pin in enumerate(UNO_PINS):  # mains hum on every pad, ending with spoons on all
         for swing in range(21):
             uno.drive(pin, swing % 2, 400 * MS + swing * 17 * MS + number * 300 * US)
     while uno.now_ns < 1500 * MS:
-        if uno.now_ns >= session.ping_due_ns:
-            uno.send(session.ping(uno.now_ns))
-        session.hear(reader.feed(uno.run(2)), uno.now_ns)
+        if uno.now_ns >= conversation.ping_due_ns:
+            uno.send(conversation.ping(uno.now_ns))
+        conversation.hear(reader.feed(uno.run(2)), uno.now_ns)
     kinds = [type(report) for report in reports]
     assert kinds.index(Edge) < kinds.index(Gap)
     healed = next(each for each in reversed(reports) if isinstance(each, Snapshot))
@@ -143,14 +184,20 @@ def test_an_overflowing_queue_is_a_gap_and_then_heals(uno):
     assert healed.at_ns >= max(each.at_ns for each in reports if isinstance(each, Gap))
 
 
-def test_edges_alone_always_add_up_to_the_next_state(uno):
+@pytest.mark.parametrize(
+    ("uno", "span_ms"),
+    [(image, 3000), (sampling_image, 1000), (partial(sampling_image, writes_block=True), 1000)],
+    indirect=["uno"],
+    ids=["interrupts", "sampling", "blocking"],
+)
+def test_edges_alone_always_add_up_to_the_next_state(uno, span_ms):
     random, at_ns = Random(1), uno.now_ns
-    while at_ns < 3000 * MS:
+    while at_ns < span_ms * MS:
         at_ns += random.choice([3 * US, 50 * US, 8 * MS, 60 * MS]) + random.randrange(20 * US)
         uno.drive(random.choice([2, 8, "A0"]), random.getrandbits(1), at_ns)
-    for ms in range(30, 3000, 37):
+    for ms in range(30, span_ms, 37):
         uno.send(protocol.ping("abcd"), ms * MS)
-    lines = said(uno, 3300, Levels)
+    lines = said(uno, span_ms + 300, Levels)
     levels = "11111111111.111111"
     for before, line in pairwise(lines):
         assert (line.sequence, line.micros >= before.micros) == (before.sequence + 1, True)

@@ -1,7 +1,8 @@
-"""A seeded model of boards on USB, heard by the real `Session` and judged by the real referee."""
+"""A seeded model of boards on USB, heard by the real `Conversation` and judged by the referee."""
 
 import heapq
 import itertools
+import math
 from dataclasses import dataclass
 from random import Random
 
@@ -9,8 +10,9 @@ from spoonhub.data.layout import Board, Layout, Wire
 from spoonhub.data.scrambles import Setup
 from spoonhub.data.signals import MS, SECOND, Complete, Edge, Snapshot
 from spoonhub.referee.referee import Referee
+from spoonhub.sensors.boards.clock import ON_CHIP
+from spoonhub.sensors.boards.conversation import STAMP_ERROR_NS, Conversation
 from spoonhub.sensors.boards.protocol import Greeting, Levels, Pong
-from spoonhub.sensors.boards.session import Session
 
 START_NS = 1000 * SECOND
 WARM_NS = START_NS + 30 * SECOND
@@ -27,15 +29,34 @@ PADS = tuple(
 
 @dataclass
 class Heard:
-    true_ns: int
+    true_ns: int  # by the host's slewed clock, as stamps are
     edge: Edge
     arrival_ns: int  # had its line been sent at once on an idle wire, and stamped when read
+
+
+@dataclass(frozen=True)
+class Correction:
+    """NTP making up an offset as Linux does at a 32 s poll: each second, an eighth of the rest."""
+
+    offset_ns: int = 0
+    from_ns: int = WARM_NS + 333 * MS
+
+    def slew_ns(self, at_ns):
+        seconds, part_ns = divmod(max(at_ns - self.from_ns, 0), SECOND)
+        left = (7 / 8) ** seconds * (1 - part_ns / SECOND / 8)
+        return 7 * SECOND + round(self.offset_ns * (1 - left))  # earlier ones have left 7 s
+
+
+NO_CORRECTION = Correction()
 
 
 class ModelBoard:
     """Its clock is 0.5 % off at worst, creeps as it warms, and wraps within the first 40 s."""
 
-    def __init__(self, board, batch_ms, random):
+    greeting = GREETING
+
+    def __init__(self, board, batch_ms, random, correction=NO_CORRECTION):
+        self._slew_ns = correction.slew_ns
         self._board, self._batch_ns, self._random = board, batch_ms * MS, random
         self._rate = 1 + random.choice([-0.005, 0.005, random.uniform(-0.005, 0.005)])
         self._creep = random.uniform(-0.5e-6, 0.5e-6) / SECOND
@@ -58,8 +79,8 @@ class ModelBoard:
         """What the hub makes of each (time, pin), or None if the board was not working yet."""
         wires = [pad for pad in PADS if pad.board == self._board.name]
         reports, heard, order, sequence = [], {}, itertools.count(), itertools.count()
-        session = Session(
-            self._board.source, GREETING, wires, reports.append, START_NS, self._random
+        conversation = Conversation(
+            self._board.source, self.greeting, wires, reports.append, START_NS, self._random
         )
         end_ns = max(lifts)[0] + 100 * MS
         events = [(at_ns, next(order), "edge", pin) for at_ns, pin in lifts]
@@ -70,17 +91,17 @@ class ModelBoard:
         while (event := heapq.heappop(events))[0] < end_ns:
             now_ns, _, kind, detail = event
             if kind == "ping":
-                token = session.ping(now_ns)[5:9].decode()
+                token = conversation.ping(now_ns)[5:9].decode()
                 usb_ns = 100_000 + self._random.randrange(MS) + self._stall_ns()
                 heapq.heappush(events, (now_ns + usb_ns + 10 * BYTE_NS, next(order), "pong", token))
-                heapq.heappush(events, (session.ping_due_ns, next(order), "ping", 0))
+                heapq.heappush(events, (conversation.ping_due_ns, next(order), "ping", 0))
             elif kind == "read":
                 message, lift = detail
                 reports.clear()
-                session.hear([message], now_ns)
+                conversation.hear([message], now_ns, self._slew_ns(now_ns))
                 if lift and reports:
                     arrival_ns = self._arrival_ns(lift[0] + 48 * BYTE_NS)
-                    heard[lift] = Heard(lift[0], reports[0], arrival_ns)
+                    heard[lift] = Heard(lift[0] + self._slew_ns(lift[0]), reports[0], arrival_ns)
             else:
                 if kind == "pong":
                     message, size = Pong(detail, self.micros(now_ns), 27), 27
@@ -94,14 +115,24 @@ class ModelBoard:
         return [heard.get(lift) for lift in lifts]
 
 
-def finishes(seed, batches_ms, from_ns, gaps_ns):
+class WanderingBoard(ModelBoard):
+    """With no crystal: 1.5 % off, and swinging by 0.03 % in ten seconds as a draught might."""
+
+    greeting = Greeting("uno-r4-minima", "a0000001", GREETING.pins)
+
+    def micros(self, at_ns):
+        ran_ns, turn = at_ns - START_NS, 2 * math.pi / (10 * SECOND)
+        return int((ran_ns * 1.015 + 300e-6 / turn * math.sin(turn * ran_ns)) / 1000)
+
+
+def finishes(seed, batches_ms, from_ns, gaps_ns, correction=NO_CORRECTION, kind=ModelBoard):
     """One evening's close finishes, on as many boards as there are batch times.
 
     Each gap is from one pad's switching to the other's. Returns a pair of `Heard` for each finish
     that the boards were up for, with its index.
     """
     random = Random(seed)
-    boards = [ModelBoard(*each, random) for each in zip(BOARDS, batches_ms, strict=False)]
+    boards = [kind(*each, random, correction) for each in zip(BOARDS, batches_ms, strict=False)]
     times = [from_ns + n * FINISH_EVERY_NS + random.randrange(16 * MS) for n in range(len(gaps_ns))]
     ones = [(at_ns, 2) for at_ns in times]
     others = [(at_ns + gap_ns, 3) for at_ns, gap_ns in zip(times, gaps_ns, strict=True)]
@@ -113,7 +144,7 @@ def finishes(seed, batches_ms, from_ns, gaps_ns):
     return {index: pair for index, pair in enumerate(pairs) if all(pair)}
 
 
-def close_finishes(seed, batches_ms, from_ns, count):
+def close_finishes(seed, batches_ms, from_ns, count, **options):
     """Each pair with the truly first spoon in front. A reed may switch 2 ms early or late."""
     random = Random(f"hands {seed}")
     true_gaps = [
@@ -123,7 +154,8 @@ def close_finishes(seed, batches_ms, from_ns, count):
     def reed_ns():
         return random.choice([-REED_NS, REED_NS, random.randint(-REED_NS, REED_NS)])
 
-    heard = finishes(seed, batches_ms, from_ns, [gap + reed_ns() - reed_ns() for gap in true_gaps])
+    gaps_ns = [gap + reed_ns() - reed_ns() for gap in true_gaps]
+    heard = finishes(seed, batches_ms, from_ns, gaps_ns, **options)
     return [pair if true_gaps[index] > 0 else pair[::-1] for index, pair in heard.items()]
 
 
@@ -138,7 +170,10 @@ def clock_errors(seed, batches_ms, count=100):
 
 
 def within_bound(heard):
-    return abs(heard.edge.at_ns - heard.true_ns) <= heard.edge.clock_error_ns
+    """Without the reed's share of the error, as the true time is that of its switching."""
+    edge = heard.edge
+    slews_ns = edge.error_ns - round(REED_NS * (1 + ON_CHIP.max_stretch)) - STAMP_ERROR_NS
+    return abs(edge.at_ns - heard.true_ns) <= edge.clock_error_ns + max(slews_ns, 0)
 
 
 def first_of(*edges):

@@ -2,7 +2,11 @@
 
 import errno
 import os
+import select
+import subprocess
+import sys
 import threading
+import time
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from random import Random
@@ -11,14 +15,14 @@ import pytest
 import serial
 
 from spoonhub.data.layout import Board, Wire
-from spoonhub.data.signals import MS, Lost, Snapshot
-from spoonhub.sensors.boards import finding, link
+from spoonhub.data.signals import MS, Edge, Lost, Snapshot
+from spoonhub.sensors.boards import finding, link, ports
 from spoonhub.sensors.boards.backend import BoardsBackend
 from spoonhub.sensors.boards.finding import Found
 from tests.firmware.chip import UNO_PINS
 from tests.firmware.emulator import EmulatedUno, Socket
 from tests.hubs import PATIENCE_S, hub_here
-from tests.sensors.boards.test_session import line
+from tests.sensors.boards.test_conversation import line
 
 
 @contextmanager
@@ -69,7 +73,7 @@ def test_each_wrong_thing_gets_its_fix_and_the_game_goes_on(tmp_path, monkeypatc
         "sketch": (b"Temperature: 21.5\r\n", "runs another sketch; run `spoons flash`"),
         "endless": (b"la" * 1000, "runs another sketch"),
         "baud": (Random(1).randbytes(100), "baud rate"),
-        "old": (line("spoonhub 0 uno"), "older protocol (0, not 1); run `spoons flash`"),
+        "old": (line("spoonhub 0 uno"), "older protocol (0, not 1 or 2); run `spoons flash`"),
         "deaf": (line("state 1 1 11"), "does not listen"),
         "mute": (b"", "says nothing"),
         "busy": (b"", "is busy; close the program"),
@@ -111,10 +115,11 @@ def test_each_wrong_thing_gets_its_fix_and_the_game_goes_on(tmp_path, monkeypatc
 
 def test_only_known_ports_are_looked_at(tmp_path, usb, monkeypatch):
     usb.update(uno=(0x2341, 0x0043), ch340=(0x1A86, 0x7523), modem=(0x12D1, 1), tty=(None, None))
-    (tmp_path / "by-id").symlink_to(finding.device_of("uno"))
+    usb.update(pico=(0x2E8A, 0x000A), probe=(0x2E8A, 0x000C), zigbee=(0x303A, 0x4001))
+    (tmp_path / "by-id").symlink_to(ports.device_of("uno"))
     monkeypatch.setenv("SPOONS_PORTS", os.pathsep.join(["adapter", ""]))
     named = str(tmp_path / "by-id")
-    assert finding.known_ports([named]) == [named, "adapter", "ch340"]
+    assert finding.known_ports([named]) == [named, "adapter", "ch340", "pico"]
 
 
 @pytest.mark.parametrize(
@@ -123,8 +128,51 @@ def test_only_known_ports_are_looked_at(tmp_path, usb, monkeypatch):
 )
 def test_the_errors_of_windows_are_understood(mocker, cause, fix):
     error = serial.SerialException(f"could not open port 'COM3': {cause!r}")
-    mocker.patch("serial.Serial", side_effect=error)
+    mocker.patch("serial.Serial.open", side_effect=error)
     assert fix in finding.look_at("COM3").problem
+
+
+@pytest.mark.parametrize(
+    ("usb_id", "raised"),
+    [((0x10C4, 0xEA60), False), ((0x303A, 0x1001), False), ((0x2E8A, 0x000A), True)],
+    ids=["adapter", "espressif", "pico"],
+)
+def test_dtr_and_rts_are_raised_only_where_they_hold_nothing_in_reset(usb, mocker, usb_id, raised):
+    usb["COM3"] = usb_id
+    opening = mocker.patch("serial.Serial.open", autospec=True)
+    with link.opened("COM3"):
+        (port,) = opening.call_args.args
+        assert (port.dtr, port.rts) == (raised, raised)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux names the program")
+def test_a_program_that_has_the_port_open_is_named_when_the_board_seems_mute(tmp_path, monkeypatch):
+    monkeypatch.setattr(link, "GREETING_NS", 50 * MS)
+    port = tmp_path / "usb0"
+    with device(port), ExitStack() as stack:
+        handle = os.open(port, os.O_RDONLY | os.O_NOCTTY)
+        other = stack.enter_context(subprocess.Popen(["sleep", "60"], stdin=handle))
+        stack.callback(other.kill)
+        os.close(handle)
+        problem = finding.look_at(str(port)).problem
+    assert f"is busy: sleep (process {other.pid}) is reading it too" in problem
+
+
+def test_bytes_that_another_reader_takes_are_not_an_unplugged_board(tmp_path, monkeypatch):
+    port, real_select = tmp_path / "usb0", select.select
+
+    def select_and_lose_the_race(reading, *rest):
+        ready = real_select(reading, *rest)
+        if threading.current_thread() is threading.main_thread():
+            os.read(other, 4096)
+        return ready
+
+    with device(port, line("state 1 1 11")):
+        other = os.open(port, os.O_RDONLY | os.O_NOCTTY)
+        monkeypatch.setattr(select, "select", select_and_lose_the_race)
+        problem = finding.look_at(str(port)).problem
+        os.close(other)
+    assert "is busy: another program is reading it too" in problem
 
 
 def test_a_survey_names_a_new_board_for_good_despite_bootloader_noise(tmp_path, usb):
@@ -154,6 +202,23 @@ def test_a_board_absent_at_the_start_joins_and_one_that_falls_silent_is_lost(tmp
         assert next_report(Snapshot).levels == {"pad 1": True}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux slews this clock")
+def test_a_board_is_followed_in_the_hosts_time_while_that_runs_fast(tmp_path, monkeypatch):
+    with (
+        EmulatedUno(tmp_path / "usb0") as board,
+        listening(Board("left", board.port)) as next_report,
+    ):
+        next_report(Snapshot)
+        real_ns, began_ns = time.monotonic_ns, time.monotonic_ns()
+        monkeypatch.setattr(time, "monotonic_ns", lambda: real_ns() + (real_ns() - began_ns) // 20)
+        board.run(700)
+        before_ns = time.monotonic_ns()
+        board.put(2)
+        edge = next_report((Edge, Lost))
+        bound_ns = edge.error_ns + edge.clock_error_ns
+        assert before_ns - bound_ns <= edge.at_ns <= time.monotonic_ns() + bound_ns
+
+
 def test_a_pin_that_the_board_lacks_is_explained(tmp_path):
     with (
         EmulatedUno(tmp_path / "usb0") as board,
@@ -180,4 +245,4 @@ def test_a_line_left_over_from_before_the_reset_does_not_hold_a_mega_in_its_boot
 
 def test_a_port_that_vanishes_while_it_is_listed_is_no_fault(mocker):
     mocker.patch("serial.tools.list_ports.comports", side_effect=TypeError)
-    assert finding.usb_ports() == {}
+    assert ports.usb_ports() == {}

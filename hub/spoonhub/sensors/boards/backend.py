@@ -10,10 +10,11 @@ from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Board, Wire
 from spoonhub.data.signals import Lost, Report
 from spoonhub.sensors.backend import Outbox, Wake
-from spoonhub.sensors.boards import finding, link
+from spoonhub.sensors.boards import finding, host_clock, link
+from spoonhub.sensors.boards.conversation import Conversation, Restarted, Silent
+from spoonhub.sensors.boards.ports import device_of
 from spoonhub.sensors.boards.protocol import Greeting
 from spoonhub.sensors.boards.roster import Roster
-from spoonhub.sensors.boards.session import Restarted, Session, Silent
 
 SCAN_S = 0.5
 LEAVE_ALONE_S = 5.0  # a port with the wrong thing on it stays free meanwhile, for an upload
@@ -25,6 +26,8 @@ _SILENT = "It has stopped answering; unplug it and plug it in again."
 
 
 class BoardsBackend:
+    """Reads the pads and buttons on USB boards, which may come and go while it runs."""
+
     def __init__(self, boards: Sequence[Board], wires: Sequence[Wire]) -> None:
         self._boards = boards
         self._wires = {
@@ -102,10 +105,10 @@ class _Crew:
         for gone in self._retry_at.keys() - ports - self._threads.keys():
             del self._retry_at[gone]
             self._roster.release(gone, None)
-        held = {finding.device_of(port) for port in self._threads}
+        held = {device_of(port) for port in self._threads}
         for port in ports:
             due = self._retry_at.get(port, 0) <= time.monotonic() and not self._stop.is_set()
-            if due and finding.device_of(port) not in held and self._roster.worth_opening(port):
+            if due and device_of(port) not in held and self._roster.worth_opening(port):
                 thread = threading.Thread(target=self._attend, args=[port], name=port, daemon=True)
                 self._threads[port] = thread
                 thread.start()
@@ -153,17 +156,18 @@ class _Crew:
         wires, put = self._wires[board], self.outbox.put
         false_starts = 0
         while false_starts < _MAX_FALSE_STARTS:
-            session = Session(board.source, greeting, wires, put, time.monotonic_ns(), Random())
+            now_ns = host_clock.steady_ns()
+            conversation = Conversation(board.source, greeting, wires, put, now_ns, Random())
             try:
                 with suppress(Restarted):
                     while True:
-                        connection.exchange(session)
+                        connection.exchange(conversation)
             finally:
-                if session.working:
+                if conversation.working:
                     with self._lock:
                         self._said.pop(board, None)
-            false_starts = 0 if session.working else false_starts + 1
-            if session.working:
+            false_starts = 0 if conversation.working else false_starts + 1
+            if conversation.working:
                 with self._lock:
                     self._say(board, _RESTARTED)
         raise HubError(_UNSTEADY)

@@ -1,4 +1,4 @@
-"""Turns a board's `micros()` into the host's time, with a bound on the error.
+"""Turns a board's `micros()` into the host's steady time, with a bound on the error.
 
 A ping reaches the board after the host sent it and before the host read the answer. So each one
 puts a floor and a ceiling on the offset between the clocks, and the true offset, a nearly
@@ -10,19 +10,35 @@ from collections import deque
 from collections.abc import Iterable
 from itertools import pairwise
 
+from msgspec import Struct
+
 from spoonhub.data.signals import SECOND
 
-WINDOW_NS = 30 * SECOND
-MAX_DRIFT = 0.01  # twice what a ceramic resonator is sold as
-MAX_SLEW = 0.005
-# How far the stamps may stretch or shrink the time between two nearby edges.
-MAX_STRETCH = 2 * MAX_DRIFT + MAX_SLEW
-# How far the offset may bend from a line within the window: a rate that changes by 2 ppm a second.
-BEND_NS = 150_000
+MAX_EASING = 0.005  # how fast the stamps may move over to a better estimate
 _WRAP = 1 << 32
 
 Point = tuple[float, float]  # board time, and the host's time less that
 Line = tuple[float, float]  # the offset at the latest ping, and its slope
+
+
+class Oscillator(Struct, frozen=True):
+    """How well a board keeps time."""
+
+    max_drift: float  # how far its rate may be from the host's
+    window_ns: int  # how long a ping stays of use
+    bend_ns: int  # how far the offset may stray from a straight line in that time
+
+    @property
+    def max_stretch(self) -> float:
+        """How far the stamps may stretch or shrink the time between two nearby edges."""
+        return 2 * self.max_drift + MAX_EASING
+
+
+# Twice the drift that a ceramic resonator is sold with, and a rate that changes by 2 ppm a second.
+# A crystal does better.
+RESONATOR = Oscillator(0.01, 30 * SECOND, 150_000)
+# With neither, a chip is about 1 % off and follows its warmth: allow 200 ppm a second.
+ON_CHIP = Oscillator(0.02, 5 * SECOND, 500_000)
 
 
 class ClockJumped(Exception):
@@ -30,7 +46,10 @@ class ClockJumped(Exception):
 
 
 class Clock:
-    def __init__(self) -> None:
+    """One board's clock, as its recent pings show it."""
+
+    def __init__(self, oscillator: Oscillator = RESONATOR) -> None:
+        self._oscillator = oscillator
         self._micros: int | None = None  # the latest reading, with its wraps counted
         self._floors: deque[Point] = deque()
         self._ceilings: deque[Point] = deque()
@@ -48,12 +67,12 @@ class Clock:
         self._origin_ns = board_ns = self._unwrapped_ns(micros)
         self._floors.append((board_ns, earliest_ns - board_ns))
         self._ceilings.append((board_ns, latest_ns - board_ns))
-        while self._floors[0][0] < board_ns - WINDOW_NS:
+        while self._floors[0][0] < board_ns - self._oscillator.window_ns:
             self._floors.popleft()
             self._ceilings.popleft()
         floors = _hull(((at - board_ns, offset) for at, offset in self._floors), 1)
         ceilings = _hull(((at - board_ns, offset) for at, offset in self._ceilings), -1)
-        self._corners = _lines_between(floors, ceilings)
+        self._corners = _lines_between(floors, ceilings, self._oscillator)
         if not self._corners:
             raise ClockJumped
         self._estimate = _resting_line(floors, [slope for _, slope in self._corners])
@@ -63,7 +82,8 @@ class Clock:
         board_ns = self._unwrapped_ns(micros)
         ahead_ns = board_ns - self._origin_ns
         possible = [offset + slope * ahead_ns for offset, slope in self._corners]
-        least, most = min(possible) - BEND_NS, max(possible) + BEND_NS
+        bend_ns = self._oscillator.bend_ns
+        least, most = min(possible) - bend_ns, max(possible) + bend_ns
         if board_ns + least > heard_ns:
             raise ClockJumped
         offset, slope = self._estimate
@@ -73,7 +93,7 @@ class Clock:
             elapsed_ns = board_ns - self._stamped[0]
             if elapsed_ns < 0:
                 raise ClockJumped
-            steady, leeway = self._stamped[1] + slope * elapsed_ns, MAX_SLEW * elapsed_ns
+            steady, leeway = self._stamped[1] + slope * elapsed_ns, MAX_EASING * elapsed_ns
             offset = min(max(offset, steady - leeway), steady + leeway)
         self._stamped = (board_ns, offset)
         return board_ns + round(offset), round(max(offset - least, most - offset))
@@ -98,12 +118,15 @@ def _hull(points: Iterable[Point], side: int) -> list[Point]:
     return hull
 
 
-def _lines_between(floors: list[Point], ceilings: list[Point]) -> list[Line]:
-    low, high = floors[-1][1] - BEND_NS, ceilings[-1][1] + BEND_NS
-    corners = [(low, -MAX_DRIFT), (high, -MAX_DRIFT), (high, MAX_DRIFT), (low, MAX_DRIFT)]
+def _lines_between(
+    floors: list[Point], ceilings: list[Point], oscillator: Oscillator
+) -> list[Line]:
+    bend_ns, drift = oscillator.bend_ns, oscillator.max_drift
+    low, high = floors[-1][1] - bend_ns, ceilings[-1][1] + bend_ns
+    corners = [(low, -drift), (high, -drift), (high, drift), (low, drift)]
     for side, points in ((1, floors), (-1, ceilings)):
         for x, y in points:
-            room = [side * (offset + slope * x - y) + BEND_NS for offset, slope in corners]
+            room = [side * (offset + slope * x - y) + bend_ns for offset, slope in corners]
             corners = _clipped(corners, room)
     return corners
 

@@ -11,6 +11,8 @@ from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Board, Layout, Wire
 from spoonhub.sensors.boards import finding
 from spoonhub.sensors.boards.backend import BoardsBackend
+from spoonhub.sensors.boards.models import model_named
+from spoonhub.sensors.boards.ports import device_of
 from spoonhub.sensors.driver import SWITCHES, PadKeys, Survey, Visit, Watch, bare_pin, pin_number
 from spoonhub.sensors.trial import trial
 
@@ -90,15 +92,17 @@ def _named(seen: list[finding.Found], known: tuple[Board, ...]) -> dict[finding.
 def _fits(board: Board, found: finding.Found) -> bool:
     if board.id:
         return board.id == found.id
-    return not board.port or finding.device_of(board.port) == finding.device_of(found.port)
+    return not board.port or device_of(board.port) == device_of(found.port)
 
 
 def _usual(pin: int | str, found: finding.Found) -> int | str:
-    """A table file may call an Uno's A0 14, or a Leonardo's 8 A8."""
+    """A table file may call an Uno's A0 14, a Leonardo's 8 A8, or a Pico's GP2 2."""
     if pin in found.pins:
         return pin
+    if prefixes := model_named(found.model or "").pin_prefixes:
+        return f"{prefixes[0]}{pin_number(pin, '|'.join(prefixes))}"
     if isinstance(pin, str):
-        return int(pin[1:]) if found.model == "leonardo" else pin
+        return (pin_number(pin, "A") or pin) if found.model == "leonardo" else pin
     return f"A{pin - (54 if found.model == 'mega' else 14)}"
 
 

@@ -5,36 +5,21 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import Struct
-from serial.tools import list_ports
 
 from spoonhub.data.errors import HubError
 from spoonhub.sensors.boards import link
+from spoonhub.sensors.boards.ports import device_of, usb_ports
 from spoonhub.sensors.boards.protocol import Pin
-
-ARDUINO_VENDORS = (0x2341, 0x2A03)
-ADAPTERS = ((0x1A86, 0x7523), (0x0403, 0x6001), (0x10C4, 0xEA60))  # CH340, FT232R, CP210x
 
 
 class Found(Struct, frozen=True):
+    """The board on a port, or what is wrong there."""
+
     port: str
     id: str | None = None
     model: str | None = None
     pins: tuple[Pin, ...] = ()  # those it can watch, as a table file would write them
     problem: str | None = None
-
-
-def usb_ports() -> dict[str, tuple[int, int]]:
-    """The ports with a known USB vendor and product. Opens nothing."""
-    try:
-        ports = sorted(list_ports.comports())
-    except TypeError:  # pyserial on Linux, when a device leaves while its ids are being read
-        return {}
-    return {
-        port.device: (port.vid, port.pid)
-        for port in ports
-        if port.vid is not None and port.pid is not None
-        if port.vid in ARDUINO_VENDORS or (port.vid, port.pid) in ADAPTERS
-    }
 
 
 def known_ports(named_ports: Sequence[str] = ()) -> list[str]:
@@ -44,13 +29,6 @@ def known_ports(named_ports: Sequence[str] = ()) -> list[str]:
     for port in (*named_ports, *filter(None, listed), *usb_ports()):
         ports.setdefault(device_of(port), port)
     return list(ports.values())
-
-
-def device_of(port: str) -> str:
-    """The same for all names of one port, such as its link in /dev/serial/by-id."""
-    if os.name == "nt" or "\0" in port:
-        return port.upper().removeprefix("\\\\.\\")
-    return os.path.realpath(port).replace("/dev/tty.", "/dev/cu.")  # macOS has both
 
 
 def survey(named_ports: Sequence[str] = ()) -> list[Found]:

@@ -1,6 +1,7 @@
 """One open serial port. Every trouble is a `HubError` that names the port and the fix."""
 
 import errno
+import os
 import secrets
 import threading
 import time
@@ -12,9 +13,9 @@ import serial
 
 from spoonhub.data.errors import HubError
 from spoonhub.data.signals import MS, SECOND
-from spoonhub.sensors.boards import protocol
+from spoonhub.sensors.boards import host_clock, models, ports, protocol
+from spoonhub.sensors.boards.conversation import Conversation, Silent
 from spoonhub.sensors.boards.protocol import Greeting, OtherVersion
-from spoonhub.sensors.boards.session import Session
 
 GREETING_NS = 5 * SECOND  # opening the port resets most boards, and the bootloader takes its time
 _ASK_EVERY_NS = 250 * MS
@@ -24,16 +25,31 @@ _FLASH = "run `spoons flash`, with the hub stopped, to give it this hub's sketch
 
 
 class Unplugged(HubError):
+    """The port has no device, or has just lost it."""
+
     def __init__(self, port: str) -> None:
         super().__init__(f"Nothing is plugged in at {port}; check the board's USB cable.")
 
 
 class Busy(HubError):
+    """Another program has locked the port."""
+
     def __init__(self, port: str) -> None:
         super().__init__(
             f"{port} is busy; close the program that has it, such as a serial monitor, "
             "another hub, ModemManager or brltty."
         )
+
+
+class Shared(HubError):
+    """Another program has the port open without a lock, and takes the board's bytes."""
+
+    def __init__(self, port: str, program: str = "another program") -> None:
+        super().__init__(f"{port} is busy: {program} is reading it too; close that program.")
+
+
+class Stranger(HubError):
+    """What is on the port does not greet the hub as the sketch would."""
 
 
 class Stopped(Exception):
@@ -42,14 +58,25 @@ class Stopped(Exception):
 
 @contextmanager
 def opened(port: str, stop: threading.Event | None = None) -> Iterator["Link"]:
+    device = serial.Serial(
+        baudrate=protocol.BAUD, timeout=_READ_NS / SECOND, write_timeout=1, exclusive=True
+    )
+    # Raised, these two lines hold some ESP32 boards in reset. But a board that does its own USB,
+    # such as a Pico, says nothing without DTR.
+    if ports.usb_id_of(port) in models.ADAPTERS:
+        device.dtr = device.rts = False
     try:
-        device = serial.Serial(
-            port, protocol.BAUD, timeout=_READ_NS / SECOND, write_timeout=1, exclusive=True
-        )
+        device.port = port
+        device.open()
     except Exception as error:  # pyserial lets termios.error and ValueError through as well
         raise _refusal(port, error) from error
     try:
         yield Link(port, device, stop or threading.Event())
+    except (Shared, Silent, Stranger) as error:
+        # A program that takes the bytes makes a sound board seem mute, or garbled.
+        if program := ports.other_user(port):
+            raise Shared(port, program) from error
+        raise
     finally:
         with suppress(Exception):
             device.reset_output_buffer()  # or closing waits for a board that has stopped reading
@@ -75,11 +102,11 @@ def _refusal(port: str, error: Exception) -> HubError:
 
 
 class Link:
-    """Belongs to one thread."""
+    """An open port, over which to greet a board and then follow it. Belongs to one thread."""
 
     def __init__(self, port: str, device: serial.Serial, stop: threading.Event) -> None:
         self._port, self._device, self._stop = port, device, stop
-        self._reader = protocol.Reader()
+        self._reader = protocol.LineReader()
         # Before Python 3.13, Windows' clock may read up to 16 ms behind.
         self._clock_step_ns = round(time.get_clock_info("monotonic").resolution * SECOND)
 
@@ -112,16 +139,17 @@ class Link:
                 asked_ns = now_ns + _ASK_EVERY_NS
         raise self._stranger(bytes(heard), speaks=bool(question))
 
-    def exchange(self, session: Session) -> None:
+    def exchange(self, conversation: Conversation) -> None:
         """One turn of pinging and listening, a few hundredths of a second at most."""
-        wait_ns = session.ping_due_ns - time.monotonic_ns()
+        wait_ns = conversation.ping_due_ns - host_clock.steady_ns()
         if wait_ns < _READ_NS:
             # A ping sent whenever a read returns would keep step with USB's batches.
             time.sleep(max(wait_ns, 0) / SECOND)
-            self._write(session.ping(time.monotonic_ns()))
+            self._write(conversation.ping(host_clock.steady_ns()))
         data = self._read()
-        heard_ns = time.monotonic_ns() + self._clock_step_ns
-        session.hear(self._reader.feed(data), heard_ns)
+        heard_ns = host_clock.steady_ns() + self._clock_step_ns
+        slew_ns = host_clock.slew_ns()
+        conversation.hear(self._reader.feed(data), heard_ns, slew_ns)
 
     def _read(self) -> bytes:
         if self._stop.is_set():
@@ -130,7 +158,17 @@ class Link:
             first = self._device.read(1)
             return first + self._device.read(min(self._device.in_waiting, _MAX_READ))
         except OSError as error:
-            raise Unplugged(self._port) from error
+            raise self._why_unreadable() from error
+
+    def _why_unreadable(self) -> HubError:
+        """pyserial fails alike when the board has gone and when another reader got there first."""
+        time.sleep(_READ_NS / SECOND)  # for the system to finish taking a port away
+        try:
+            _ = self._device.in_waiting  # which only a port that is still there can answer
+        except OSError:
+            return Unplugged(self._port)
+        # Windows lets only one program open a port.
+        return Unplugged(self._port) if os.name == "nt" else Shared(self._port)
 
     def _write(self, data: bytes) -> None:
         try:
@@ -140,12 +178,12 @@ class Link:
 
     def _other_version(self, version: int) -> HubError:
         age = "an older" if version < protocol.VERSION else "a newer"
+        spoken = f"{protocol.VERSION} or {protocol.SAMPLED_VERSION}"
         return HubError(
-            f"The board on {self._port} speaks {age} protocol ({version}, not "
-            f"{protocol.VERSION}); {_FLASH}"
+            f"The board on {self._port} speaks {age} protocol ({version}, not {spoken}); {_FLASH}"
         )
 
-    def _stranger(self, heard: bytes, speaks: bool) -> HubError:
+    def _stranger(self, heard: bytes, speaks: bool) -> Stranger:
         if speaks:
             trouble = "talks but does not listen; take any wire off its pins 0 and 1."
         elif not heard:
@@ -154,4 +192,4 @@ class Link:
             trouble = f"sends only noise, as if at a baud rate other than {protocol.BAUD}; {_FLASH}"
         else:
             trouble = f"runs another sketch; {_FLASH}"
-        return HubError(f"The board on {self._port} {trouble}")
+        return Stranger(f"The board on {self._port} {trouble}")

@@ -6,7 +6,10 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-VERSION = 1
+from spoonhub.sensors.boards.models import model_named
+
+VERSION = 1  # of the boards that stamp in an interrupt
+SAMPLED_VERSION = 2  # the same, but each numbered line ends in its stamp's doubt
 BAUD = 115_200
 MAX_LINE = 200
 HELLO = b"hello\n"
@@ -14,17 +17,20 @@ HELLO = b"hello\n"
 _FRAME = re.compile(rb"([ -~]+) \*([0-9A-F]{4})\r?")
 _VERSION = re.compile(r"spoonhub (\d{1,5})\b")
 _PIN = r"A?\d{1,2}(?:/A?\d{1,2})?"
-_GREETING = re.compile(rf"spoonhub \d+ (\w{{1,20}}) ([0-9a-f]{{8}}|none) ({_PIN}(?:,{_PIN})*)")
+_GREETING = re.compile(rf"spoonhub (\d+) ([\w-]{{1,20}}) ([0-9a-f]{{8}}|none) ({_PIN}(?:,{_PIN})*)")
 _PONG = re.compile(r"pong (\w{4}) (\d{1,10})")
-_LEVELS = re.compile(r"(state|edge|bounce) (\d{1,10}) (\d{1,10}) ([01.]+)")
+_LEVELS = re.compile(r"(state|edge|bounce) (\d{1,10}) (\d{1,10}) ([01.]+)(?: (\d{1,10}))?")
 
 Pin = int | str
 
 
 class Greeting(Struct, frozen=True):
+    """A board's account of itself."""
+
     model: str
     id: str | None
     pins: tuple[tuple[Pin, ...], ...]  # each column's spellings, the usual one first
+    version: int = VERSION
 
     @property
     def usual_pins(self) -> tuple[Pin, ...]:
@@ -32,31 +38,38 @@ class Greeting(Struct, frozen=True):
 
     def wire_ns(self, size: int) -> int:
         """The least time in which a line of that many bytes can cross the serial wire."""
-        # A byte takes 85 µs at the board's real rate. A Leonardo has no such wire, only USB.
-        return 0 if self.model == "leonardo" else (size - 1) * 84_000
+        # A byte takes 85 to 87 µs at a board's real rate.
+        return (size - 1) * 84_000 if model_named(self.model).serial_wire else 0
 
 
 class OtherVersion(Struct, frozen=True):
+    """The greeting of a sketch whose protocol this hub does not speak."""
+
     version: int
 
 
 class Pong(Struct, frozen=True):
+    """The answer to a ping, with the time at which the board read it."""
+
     token: str
     micros: int
-    size: int
+    size: int  # of its line, in bytes
 
 
 class Levels(Struct, frozen=True):
+    """A numbered line: what some pins read at a time of the board's."""
+
     kind: str  # state, edge or bounce
     sequence: int
     micros: int
     columns: str
+    doubt_us: int | None = None  # from a board that samples: the stamp's error, either way
 
 
 Message = Greeting | OtherVersion | Pong | Levels
 
 
-class Reader:
+class LineReader:
     """Finds the sound lines in a stream of bytes. The sequence numbers tell of the rest."""
 
     def __init__(self) -> None:
@@ -74,18 +87,22 @@ def parse(line: bytes) -> Message | None:
         return None
     text = framed[1].decode()
     if match := _LEVELS.fullmatch(text):
-        return Levels(match[1], int(match[2]), int(match[3]), match[4])
+        doubt_us = int(match[5]) if match[5] else None
+        return Levels(match[1], int(match[2]), int(match[3]), match[4], doubt_us)
     if match := _PONG.fullmatch(text):
         return Pong(match[1], int(match[2]), len(line) + 1)
-    if (match := _VERSION.match(text)) and int(match[1]) != VERSION:
+    if (match := _VERSION.match(text)) and int(match[1]) not in (VERSION, SAMPLED_VERSION):
         return OtherVersion(int(match[1]))
     if match := _GREETING.fullmatch(text):
-        pins = tuple(
-            tuple(int(name) if name.isdigit() else name for name in column.split("/"))
-            for column in match[3].split(",")
-        )
-        return Greeting(match[1], None if match[2] == "none" else match[2], pins)
+        version, model, board_id, columns = match.groups()
+        pins = tuple(_spellings(column, model) for column in columns.split(","))
+        return Greeting(model, None if board_id == "none" else board_id, pins, int(version))
     return None
+
+
+def _spellings(column: str, model: str) -> tuple[Pin, ...]:
+    names = [int(name) if name.isdigit() else name for name in column.split("/")]
+    return (*(f"{prefix}{names[0]}" for prefix in model_named(model).pin_prefixes), *names)
 
 
 def ping(token: str) -> bytes:

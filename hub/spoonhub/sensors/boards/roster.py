@@ -4,10 +4,12 @@ from collections.abc import Collection, Sequence
 
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Board
-from spoonhub.sensors.boards.finding import device_of
+from spoonhub.sensors.boards.ports import device_of
 
 
 class Roster:
+    """The table file's boards, with the port that each is on or the reason that it is not."""
+
     def __init__(self, boards: Sequence[Board], wanted: Collection[Board]) -> None:
         """The boards that are not `wanted` have no wires, but keep others off their port and id."""
         self._boards = [board for board in boards if board in wanted or board.port or board.id]

@@ -8,11 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spoonhub.config import tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, Complete, Edge, Gap, Snapshot
 from spoonhub.sensors.boards import protocol
-from spoonhub.sensors.boards.session import Restarted, Session, Silent
+from spoonhub.sensors.boards.conversation import Conversation, Restarted, Silent
 from tests.soak import runs
 
 REED = Wire("pad", "1", 2, "reed", "left")
@@ -29,16 +30,18 @@ GREETING = protocol.parse(line("spoonhub 1 leonardo a0000001 2,3,A0/14").strip()
 class Talk:
     """A board that has been greeted and pinged, with a spoon on each pad."""
 
-    def __init__(self, micros=0):
+    def __init__(self, micros=0, greeting=GREETING, state="0.1"):
         self.reports, self.now_ns, self.sequence, self.micros = [], 1000 * MS, 100, micros
-        self.reader = protocol.Reader()
-        self.session = Session(
-            "board left", GREETING, [REED, TOUCH], self.reports.append, self.now_ns, Random(1)
+        self.reader = protocol.LineReader()
+        self.conversation = Conversation(
+            "board left", greeting, [REED, TOUCH], self.reports.append, self.now_ns, Random(1)
         )
         for _ in range(5):
             self.wait(50)
-            self.hear(line(f"pong {self.session.ping(self.now_ns)[5:9].decode()} {self.micros}"))
-        self.say("state", "0.1")
+            self.hear(
+                line(f"pong {self.conversation.ping(self.now_ns)[5:9].decode()} {self.micros}")
+            )
+        self.say("state", state)
 
     def wait(self, ms):
         self.now_ns += ms * MS
@@ -46,7 +49,7 @@ class Talk:
 
     def hear(self, data):
         self.reports.clear()
-        self.session.hear(self.reader.feed(data), self.now_ns)
+        self.conversation.hear(self.reader.feed(data), self.now_ns)
         return list(self.reports)
 
     def next_line(self, kind, columns):
@@ -69,6 +72,34 @@ def test_a_lift_is_reported_after_polarity_with_its_sensors_error():
     assert talk.say("state", "1.0") == [Complete("board left", talk.now_ns - 1)]
 
 
+def test_a_sampled_stamps_doubt_widens_its_error_and_is_never_left_out():
+    greeting = protocol.parse(line("spoonhub 2 uno-r4-minima a0000001 2,3,A0/14").strip())
+    talk = Talk(greeting=greeting, state="0.1 20")
+    (sharp,), (stalled,) = talk.say("edge", "1.. 0"), talk.say("edge", "0.. 4000")
+    assert 4 * MS < stalled.error_ns - sharp.error_ns < 4.2 * MS
+    assert talk.say("edge", "1..") == []
+    assert Gap in map(type, talk.say("state", "1.1 20"))
+
+
+@pytest.mark.parametrize(
+    ("model", "typed", "usual"),
+    [
+        *(("pico", typed, "GP4") for typed in ('"GP4"', '"gp 4"', '"GPIO4"', "4")),
+        *(("esp32", typed, "GPIO4") for typed in ('"GPIO4"', '"IO4"', '"D4"', "4")),
+        ("pico2", '"GP0"', "GP0"),
+        ("uno-r4-wifi", '"D4"', 4),
+    ],
+)
+def test_a_pin_is_found_as_people_write_it(tmp_path, model, typed, usual):
+    (tmp_path / "table.toml").write_text(
+        f'[[board]]\nname = "b"\n[[pad]]\nname = "1"\nboard = "b"\npin = {typed}\nsensor = "reed"'
+    )
+    wires = tablefile.load(tmp_path / "table.toml").wires
+    greeting = protocol.parse(line(f"spoonhub 2 {model} a0000001 0,4,13").strip())
+    sent = Conversation("board b", greeting, wires, print, 0, Random()).ping(0)
+    assert greeting.usual_pins[sent.split()[-1].index(b"1")] == usual
+
+
 @pytest.mark.parametrize(
     "damage",
     [lambda sent: b"", lambda sent: sent[:12] + b"\n", lambda sent: sent.replace(b"1..", b"0..")],
@@ -85,14 +116,16 @@ def test_a_damaged_line_is_a_gap_before_anything_is_complete(damage):
     assert Gap not in map(type, talk.say("state", "1.0"))
 
 
-def test_slow_pings_date_nothing_before_the_session():
+def test_slow_pings_date_nothing_before_the_conversation():
     reports = []
-    session = Session("board left", GREETING, [REED], reports.append, 1000 * MS, Random(1))
+    conversation = Conversation(
+        "board left", GREETING, [REED], reports.append, 1000 * MS, Random(1)
+    )
     for ms in range(1000, 1005):
-        token = session.ping(ms * MS)[5:9].decode()
-        session.hear([protocol.Pong(token, (ms + 800) * 1000, 27)], (ms + 801) * MS)
+        token = conversation.ping(ms * MS)[5:9].decode()
+        conversation.hear([protocol.Pong(token, (ms + 800) * 1000, 27)], (ms + 801) * MS)
     for sequence, ms in enumerate([1500, 1900]):  # the first had waited in the board's queue
-        session.hear([protocol.Levels("state", sequence, ms * 1000, "0..")], 1901 * MS)
+        conversation.hear([protocol.Levels("state", sequence, ms * 1000, "0..")], 1901 * MS)
     assert [each.at_ns // (10 * MS) for each in reports if isinstance(each, Snapshot)] == [110]
 
 
@@ -120,7 +153,7 @@ def test_a_board_that_stops_talking_or_listening_is_given_up():
     talk = Talk()
     with pytest.raises(Silent):
         for _ in range(40):
-            talk.session.ping(talk.now_ns)
+            talk.conversation.ping(talk.now_ns)
             talk.say("state", "0.1")
 
 
@@ -153,7 +186,7 @@ def test_fuzz_a_mangled_stream_gives_true_edges_and_owns_up_to_the_rest():
 
 
 def test_an_endless_line_takes_no_memory():
-    reader, chunk = protocol.Reader(), b"x" * 4096
+    reader, chunk = protocol.LineReader(), b"x" * 4096
     tracemalloc.start()
     try:
         assert not any(reader.feed(chunk) for _ in range(1000))
@@ -171,4 +204,4 @@ def test_an_endless_line_takes_no_memory():
 )
 def test_a_wire_on_an_impossible_pin_is_explained(pin, words):
     with pytest.raises(HubError, match=words):
-        Session("board left", GREETING, [TOUCH, Wire("pad", "3", pin)], print, 0, Random())
+        Conversation("board left", GREETING, [TOUCH, Wire("pad", "3", pin)], print, 0, Random())

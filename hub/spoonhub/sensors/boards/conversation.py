@@ -7,7 +7,9 @@ from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, Complete, Edge, Gap, Report, Snapshot
 from spoonhub.sensors.boards import protocol
-from spoonhub.sensors.boards.clock import MAX_STRETCH, Clock, ClockJumped
+from spoonhub.sensors.boards.clock import Clock, ClockJumped
+from spoonhub.sensors.boards.host_clock import Slews
+from spoonhub.sensors.boards.models import model_named
 from spoonhub.sensors.boards.protocol import Greeting, Levels, Message, Pong
 
 STAMP_ERROR_NS = 20_000  # the interrupt's delay, and the 4 µs steps of micros()
@@ -27,7 +29,13 @@ class Silent(Exception):
     """The board no longer talks, or no longer listens."""
 
 
-class Session:
+class Conversation:
+    """The hub's exchange with one board, until either starts again.
+
+    The times that it is given are the host's steady clock's, and those that it reports are not:
+    see `host_clock`.
+    """
+
     def __init__(
         self,
         source: str,
@@ -41,7 +49,8 @@ class Session:
         self.ping_due_ns = now_ns
         self._source, self._greeting, self._report, self._random = source, greeting, report, random
         self._wires = _by_column(wires, greeting)
-        self._clock = Clock()
+        self._oscillator = model_named(greeting.model).oscillator
+        self._clock, self._slews = Clock(self._oscillator), Slews()
         self._pings: dict[str, int] = {}  # token: when the board can first have had it
         self._watching = False
         self._sequence: int | None = None
@@ -63,8 +72,9 @@ class Session:
             line += protocol.watch(self._wires, len(self._greeting.pins))
         return line
 
-    def hear(self, messages: Sequence[Message], now_ns: int) -> None:
-        """Call after every read, even an empty one, with a time read after it."""
+    def hear(self, messages: Sequence[Message], now_ns: int, slew_ns: int = 0) -> None:
+        """Call after every read, even an empty one, with the time and the slew read after it."""
+        self._slews.add(now_ns, slew_ns)
         try:
             for message in messages:
                 if isinstance(message, Pong):
@@ -89,6 +99,8 @@ class Session:
     def _on_levels(self, line: Levels, now_ns: int) -> None:
         if len(line.columns) != len(self._greeting.pins):
             return
+        if (line.doubt_us is not None) != (self._greeting.version == protocol.SAMPLED_VERSION):
+            return
         # Unlike micros(), the sequence falls only when the board starts again.
         if self._sequence is not None and line.sequence <= self._sequence:
             raise Restarted
@@ -108,14 +120,21 @@ class Session:
         if self.working:
             self._follow(line, levels, follows, now_ns)
         elif line.kind == "state" and self._watching and self._clock.pings >= PINGS_TO_START:
-            self._stamp_ns, _ = self._clock.stamp(line.micros, now_ns)
-            # However slow the first pings were, no stamp may fall within an earlier session.
-            self.working = self._stamp_ns >= self._began_ns
+            steady_ns, clock_error_ns = self._clock.stamp(line.micros, now_ns)
+            self._stamp_ns = self._slews.host_time(steady_ns, clock_error_ns).at_ns
+            # However slow the first pings were, no stamp may fall within an earlier conversation.
+            self.working = steady_ns >= self._began_ns
             if self.working:
                 self._on_state(levels)
 
     def _follow(self, line: Levels, levels: dict[Wire, bool], follows: bool, now_ns: int) -> None:
-        at_ns, clock_error_ns = self._clock.stamp(line.micros, now_ns)
+        steady_ns, clock_error_ns = self._clock.stamp(line.micros, now_ns)
+        doubt_ns = (line.doubt_us or 0) * 1000
+        host = self._slews.host_time(steady_ns, clock_error_ns + doubt_ns)
+        at_ns = max(host.at_ns, self._stamp_ns)  # a newer reading of the slew takes nothing back
+        stamp_error_ns = STAMP_ERROR_NS + host.error_ns + at_ns - host.at_ns
+        clock_error_ns = round(clock_error_ns * (1 + host.stretch))
+        stretched = (1 + self._oscillator.max_stretch) * (1 + host.stretch)
         if not follows and not self._healing:
             self._snapshot()  # so that the doubt reaches back no further than the last good line
             self._healing = True
@@ -126,7 +145,7 @@ class Session:
             self._on_state(levels)
             return
         for wire, on in levels.items():
-            error_ns = round(wire.error_ns * (1 + MAX_STRETCH)) + STAMP_ERROR_NS
+            error_ns = round((wire.error_ns + doubt_ns) * stretched) + stamp_error_ns
             count = 2 if on == self._levels[wire.channel] else 1  # it left, and came back
             self._levels[wire.channel] = on
             self._report(
@@ -151,16 +170,17 @@ class Session:
 def _by_column(wires: Sequence[Wire], greeting: Greeting) -> dict[int, Wire]:
     columns = {pin: column for column, spellings in enumerate(greeting.pins) for pin in spellings}
     placed: dict[int, Wire] = {}
+    title = model_named(greeting.model).title
     for wire in wires:
         if wire.pin not in columns:
             raise HubError(
-                f"{wire.channel} is on pin {wire.pin}, which this {greeting.model.title()} cannot "
+                f"{wire.channel} is on pin {wire.pin}, which this {title} cannot "
                 f"watch; move it to one of {', '.join(map(str, greeting.usual_pins))}."
             )
         other = placed.setdefault(columns[wire.pin], wire)
         if other is not wire:
             raise HubError(
-                f"{other.pin} and {wire.pin} are one pin on this {greeting.model.title()}; "
+                f"{other.pin} and {wire.pin} are one pin on this {title}; "
                 f"give {other.channel} and {wire.channel} each its own."
             )
     return placed
