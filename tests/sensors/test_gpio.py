@@ -1,4 +1,4 @@
-"""Real gpiozero on its mock pins. lgpio itself needs a Pi, so a stand-in answers for its chips."""
+"""Real gpiozero on its mock pins. tests/pi has real lgpio."""
 
 import gc
 import sys
@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from spoonhub.data.errors import HubError
-from spoonhub.data.layout import Wire
+from spoonhub.data.layout import PI, Wire
 from spoonhub.data.signals import MS, SECOND, Complete, Edge, Snapshot
 from spoonhub.sensors import pi_pins
 from spoonhub.sensors.gpio import GpioBackend
@@ -74,6 +74,39 @@ def test_a_dropped_edge_holds_up_the_verdict_until_a_re_read_heals_it(pins, star
     healed = backend.drain(backend.due_ns())
     assert only(Snapshot, healed)[0].levels == {"pad 1": True}
     assert only(Complete, healed)
+
+
+def deliver(pins, number, level, stamp_ns):
+    pins.pin(number).when_changed(stamp_ns / SECOND, level)
+
+
+def test_nothing_is_complete_past_the_newest_edge_while_edges_queue(pins, start):
+    backend = start(REED)
+    began_ns = time.monotonic_ns() - SECOND
+    backend.drain(began_ns)
+    edges, complete_ns = [], 0
+    for number in range(1, 21):  # each bounce is delivered 1 ms later than the last
+        for level in (0, 1):
+            deliver(pins, 17, level, began_ns + number * MS // 10)
+        *arrived, complete = backend.drain(began_ns + number * MS)
+        edges += arrived
+        complete_ns = max(complete_ns, complete.at_ns)
+    assert len(edges) == 40
+    assert complete_ns < began_ns + 2 * MS
+    assert backend.drain(began_ns + 100 * MS) == [Complete(PI, began_ns + 98 * MS)]
+
+
+def test_an_edge_behind_a_complete_comes_after_it_with_an_error_that_holds_the_truth(pins, start):
+    backend = start(REED)
+    true_ns = time.monotonic_ns() - SECOND
+    backend.drain(true_ns - 100 * MS)
+    [complete] = backend.drain(true_ns + 300 * MS)
+    deliver(pins, 17, 0, true_ns)
+    deliver(pins, 17, 1, true_ns)
+    edges = only(Edge, backend.drain(true_ns + 301 * MS))
+    assert [edge.on for edge in edges] == [True, False]
+    for edge in edges:
+        assert edge.at_ns - edge.error_ns <= true_ns < complete.at_ns < edge.at_ns
 
 
 def test_a_fault_in_the_callback_never_reaches_the_pin_library(pins, start, mocker):

@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
+
+from msgspec.structs import replace
 
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import PI, Wire
-from spoonhub.data.signals import MS, SECOND, Complete, Edge, Report, Snapshot
+from spoonhub.data.signals import BURST_NS, MS, SECOND, Complete, Edge, Report, Snapshot
 from spoonhub.sensors.backend import Outbox, Wake
-from spoonhub.sensors.pi_pins import open_factory
+from spoonhub.sensors.pi_pins import borrow_factory
 
 DELIVERY_NS = 2 * MS  # from the kernel's stamp to our callback, when all is well
 MISSING_AFTER_NS = 100 * MS  # a level with no edge for this long lost its edge
@@ -19,22 +21,28 @@ ARRIVAL_ERROR_NS = 5 * MS
 
 
 class GpioBackend:
+    """Reports the edges of some of the Pi's pins, with the kernel's time stamps."""
+
     sources = (PI,)
 
     def __init__(self, wires: Sequence[Wire]) -> None:
         self._wires = wires
         self._outbox = Outbox()
+        self._borrowed = ExitStack()
         self._factory: Any = None
         self._inputs: dict[Wire, Any] = {}
         self._callbacks: list[Callable[[float, int], None]] = []  # gpiozero holds them weakly
         self._reported: dict[str, bool] = {}
         self._snapshot_ns: int | None = None
         self._differs_since_ns: int | None = None
+        self._complete_ns = 0  # how far the referee has been told that nothing more will come
+        self._newest_stamp_ns = 0
+        self._busy_until_ns = 0
 
     def start(self, wake: Wake) -> None:
         from gpiozero import InputDevice
 
-        self._factory = open_factory()
+        self._factory = self._borrowed.enter_context(borrow_factory())
         self._outbox = Outbox()
         self._outbox.wake = wake
         self._snapshot_ns = self._differs_since_ns = None
@@ -82,10 +90,15 @@ class GpioBackend:
             for wire, device in self._inputs.items()
         }
         reports = self._outbox.take()
-        edges = {each.channel: each.on for each in reports if isinstance(each, Edge)}
+        edges = {}
+        for index, report in enumerate(reports):
+            if isinstance(report, Edge):
+                edges[report.channel] = report.on
+                self._newest_stamp_ns, self._busy_until_ns = report.at_ns, now_ns + BURST_NS
+                reports[index] = _after(self._complete_ns, report)
         self._reported |= edges
         if self._snapshot_ns is None:
-            self._reported, self._snapshot_ns = levels, now_ns
+            self._reported, self._snapshot_ns, self._complete_ns = levels, now_ns, now_ns
             return [Snapshot(PI, levels, now_ns), *reports]
         quiet = {channel: on for channel, on in levels.items() if channel not in edges}
         if not quiet.items() <= self._reported.items():
@@ -97,7 +110,10 @@ class GpioBackend:
             self._reported |= quiet
             self._snapshot_ns, self._differs_since_ns = now_ns, None
             reports.append(Snapshot(PI, quiet, now_ns))
-        return [*reports, Complete(PI, now_ns - DELIVERY_NS)]
+        # Edges queue behind each other, so while they come only the newest says how far we are.
+        known_ns = min(now_ns, self._newest_stamp_ns) if now_ns < self._busy_until_ns else now_ns
+        self._complete_ns = max(self._complete_ns, known_ns - DELIVERY_NS)
+        return [*reports, Complete(PI, self._complete_ns)]
 
     def due_ns(self) -> int | None:
         if self._differs_since_ns:
@@ -110,6 +126,16 @@ class GpioBackend:
     def close(self) -> None:
         while self._inputs:
             # lgpio closes a pin by claiming it anew, which can fail. The next start claims it too.
-            with suppress(Exception):
-                self._inputs.popitem()[1].close()
+            with suppress(Exception), self._inputs.popitem()[1] as device:
+                device.pin.when_changed = None  # or lgpio would keep the callback for good
         self._callbacks.clear()
+        self._borrowed.close()
+
+
+def _after(complete_ns: int, edge: Edge) -> Edge:
+    """Linux promises no delivery time, so an edge can come after a `Complete` that covers it.
+
+    It is then stamped just after that, with an error wide enough to hold its true time.
+    """
+    late_ns = max(0, complete_ns + 1 - edge.at_ns)
+    return replace(edge, at_ns=edge.at_ns + late_ns, error_ns=edge.error_ns + late_ns)

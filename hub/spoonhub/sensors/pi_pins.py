@@ -2,6 +2,9 @@
 
 import os
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +13,60 @@ from spoonhub.data.errors import HubError
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 INSTALL_LGPIO = "on a Pi run `sudo pi/install`, which takes python3-lgpio from apt"
 
+_lock = threading.RLock()  # guards the two below
+_own_factory: Any = None  # lgpio's, when this module opened it
+_borrowers = 0
+
+
+@contextmanager
+def borrow_factory() -> Iterator[Any]:
+    """The pin factory, for claiming pins. When its last borrower is done, they are all freed.
+
+    gpiozero keeps a closed pin claimed, and so busy to other programs, until its factory closes.
+    """
+    global _borrowers
+    with _lock:
+        factory = open_factory()
+        _borrowers += 1
+    try:
+        yield factory
+    finally:
+        with _lock:
+            _borrowers -= 1
+            if not _borrowers:
+                _close_own_factory()
+
+
+def _close_own_factory() -> None:
+    global _own_factory
+    from gpiozero import Device
+
+    if _own_factory is not None:
+        with suppress(Exception):  # it claims each pin once more as it closes, which can fail
+            _own_factory.close()
+        Device.pin_factory = _own_factory = None
+
 
 def open_factory() -> Any:
     """The pin factory that GPIOZERO_PIN_FACTORY or the host program chose, or else lgpio's.
 
-    It is gpiozero's shared one, so that a test can drive the mock pins. Close pins, not it.
+    It is gpiozero's shared one, so that a test can drive the mock pins.
     """
+    global _own_factory
     from gpiozero import Device
 
     try:
-        if Device.pin_factory is None and not os.environ.get("GPIOZERO_PIN_FACTORY"):
-            Device.pin_factory = _lgpio_factory()
-        Device.ensure_pin_factory()
+        with _lock:
+            if Device.pin_factory is None and not os.environ.get("GPIOZERO_PIN_FACTORY"):
+                Device.pin_factory = _own_factory = _lgpio_factory()
+            Device.ensure_pin_factory()
+            return Device.pin_factory
     except HubError:
         raise
     except Exception as error:  # each pin library fails in its own way
         raise HubError(
             f"The Pi's pins cannot be opened ({error}); run `spoons doctor`.", "gpio"
         ) from error
-    return Device.pin_factory
 
 
 def _lgpio_factory() -> Any:
