@@ -187,9 +187,11 @@ def test_under_sudo_permissions_are_judged_for_the_services_user(stage, visit, p
         return visit().failed
 
     assert "sudo adduser spoonhub gpio" in as_user_in()
-    failed = as_user_in(device.stat().st_gid)
-    assert "adduser" not in failed
-    assert "may not change table.toml; run `sudo chown -R spoonhub:" in failed
+    assert not as_user_in(device.stat().st_gid)  # a table file copied with sudo will do
+    (stage.data / "table.toml").chmod(0o600)
+    stage.write(stage.data / "journal.sqlite3-wal", "").chmod(0o644)
+    said = "may not use journal.sqlite3-wal, table.toml; run `sudo chown -R spoonhub:"
+    assert said in as_user_in(device.stat().st_gid)
 
 
 def test_a_misspelt_table_file_does_not_stop_the_other_checks(visit):

@@ -1,7 +1,6 @@
 """The questions about this computer that the doctor's checks share."""
 
 import os
-import stat
 import sys
 from pathlib import Path
 
@@ -25,10 +24,10 @@ class Account(Struct, frozen=True):
     uid: int
     groups: frozenset[int]
 
-    def may_use(self, path: Path) -> bool:
+    def may_use(self, path: Path, needed: int = os.R_OK | os.W_OK) -> bool:
+        """As `os.access` would answer for this user."""
         info = path.stat()
         shift = 6 if info.st_uid == self.uid else 3 if info.st_gid in self.groups else 0
-        needed = 0o7 if stat.S_ISDIR(info.st_mode) else 0o6
         return (info.st_mode >> shift) & needed == needed
 
 

@@ -14,6 +14,7 @@ from spoonhub.config import addresses
 from spoonhub.data.diagnoses import Diagnosis, note, ok, trouble
 from spoonhub.data.errors import HubError
 from spoonhub.journal import backups
+from spoonhub.journal.lock import LOCK_FILE
 from spoonhub.journal.opening import JOURNAL_FILE, read_journal
 from spoonhub.upkeep import power, service
 from spoonhub.upkeep.computer import Account
@@ -36,6 +37,7 @@ class _State(msgspec.Struct):
 
 
 def data_folder(folder: Path, account: Account | None) -> Iterator[Diagnosis]:
+    """Whether `account`, or else this user, can keep games there."""
     topic = "Data folder"
     nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
     if not nearest.is_dir():
@@ -50,7 +52,7 @@ def data_folder(folder: Path, account: Account | None) -> Iterator[Diagnosis]:
     if shut := [file.name for file in files if not _usable(file, account)]:
         owner = account.name if account else "$USER"
         faults.append(
-            f"The hub may not change {', '.join(shut)}; "
+            f"The hub may not use {', '.join(shut)}; "
             f"run `sudo chown -R {owner}: {folder}` and `sudo chmod -R u+rw {folder}`."
         )
     free = shutil.disk_usage(nearest).free
@@ -65,8 +67,10 @@ def data_folder(folder: Path, account: Account | None) -> Iterator[Diagnosis]:
 
 
 def _usable(file: Path, account: Account | None) -> bool:
+    """The hub writes into its databases. Any other file, root's too, it replaces whole."""
+    needed = os.R_OK | os.W_OK if file.name.startswith((JOURNAL_FILE, LOCK_FILE)) else os.R_OK
     try:
-        return account.may_use(file) if account else os.access(file, os.R_OK | os.W_OK)
+        return account.may_use(file, needed) if account else os.access(file, needed)
     except FileNotFoundError:  # a running hub's files come and go
         return True
 
@@ -86,6 +90,7 @@ def _journal(folder: Path) -> Diagnosis:
 
 
 def installed_service() -> Iterator[Diagnosis]:
+    """Whether the service runs, starts at boot and may switch the Pi off."""
     if not service.is_active():
         fix = f"run `sudo systemctl restart spoonhub`, and if it stops again {service.READ_LOG}"
         yield trouble("Service", f"It is installed but not running; {fix}.")
@@ -121,6 +126,7 @@ def running_hub(port: int) -> Iterator[Diagnosis]:
 
 
 def network(port: int) -> Diagnosis:
+    """Where phones can reach this computer."""
     if addresses.lan_ip() is None:
         return note("Network", "This computer is on no network; join a Wi-Fi, or make a hotspot.")
     urls = " or ".join(addresses.lan_urls(port))
