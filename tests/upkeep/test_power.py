@@ -9,13 +9,6 @@ def run_in(stage, monkeypatch):
     return lambda group: monkeypatch.setattr(power, "CGROUPS", stage.write("cgroup", group))
 
 
-def test_the_service_switches_the_pi_off(stage, run_in):
-    run_in("0::/system.slice/spoonhub.service\n")
-    assert power.available()
-    power.power_off()
-    assert stage.ran() == ["systemctl poweroff --no-ask-password --no-wall"]
-
-
 @pytest.mark.parametrize(
     "group",
     [

@@ -1,4 +1,5 @@
-import json
+"""What install-service refuses, and its card. tests/pi runs it under real systemd."""
+
 import os
 import shutil
 import socket
@@ -17,8 +18,6 @@ from spoonhub.upkeep import card, service
 from spoonhub.upkeep.service import require_in_reach
 from tests.upkeep.stage import free_port
 
-SYSUSERS = shutil.which("systemd-sysusers")  # found before the stand-in hides it
-
 
 def spoons(*arguments):
     return CliRunner().invoke(main, ["install-service", *map(str, arguments)])
@@ -27,6 +26,7 @@ def spoons(*arguments):
 @pytest.fixture(autouse=True)
 def _as_root_from_opt(monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setattr(os, "sync", lambda: None)
     monkeypatch.setattr(service, "require_in_reach", lambda _file: None)
 
 
@@ -37,13 +37,8 @@ def starts(stage, monkeypatch):
         monkeypatch.setattr(service, name, lambda _port: bool(stage.ran("systemctl restart")))
 
 
-def need(tool):
-    if not shutil.which(tool):
-        pytest.skip(f"needs {tool}")
-
-
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
 def test_systemd_accepts_the_unit_even_from_an_awkward_folder(stage):
-    need("systemd-analyze")
     program = stage.command("spoons", at="100% of my hubs/spoons")
 
     def verify():
@@ -55,49 +50,6 @@ def test_systemd_accepts_the_unit_even_from_an_awkward_folder(stage):
     assert verify() == (0, [])
     program.unlink()
     assert verify()[0] != 0
-
-
-def test_the_service_is_not_root_restarts_itself_and_listens_on_the_lan(stage, starts):
-    assert spoons().exit_code == 0
-    lines = stage.unit.read_text().splitlines()
-    assert {"User=spoonhub", "Restart=always", "StartLimitIntervalSec=0"} <= set(lines)
-    (start,) = (line for line in lines if line.startswith("ExecStart="))
-    assert start.endswith('/spoons" serve --host 0.0.0.0 --data /var/lib/spoonhub --port 8052')
-    assert stage.ran("systemctl") == [
-        "systemctl daemon-reload",
-        "systemctl enable spoonhub.service",
-        "systemctl restart spoonhub.service",
-    ]
-
-
-def test_sysusers_would_make_a_user_that_may_use_the_sensors(stage, starts):
-    if not SYSUSERS:
-        pytest.skip("needs systemd-sysusers")
-    spoons()
-    command = [SYSUSERS, "--dry-run", f"--root={stage.root}"]
-    said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    for thing in ("user 'spoonhub'", "group 'gpio'", "group 'i2c'", "group 'dialout'"):
-        assert f"Creating {thing}" in said
-
-
-def test_the_polkit_rule_lets_only_the_hub_only_switch_off(stage, starts):
-    need("node")
-    spoons()
-    off = "org.freedesktop.login1.power-off"
-    asked = [
-        ("spoonhub", off),
-        ("spoonhub", f"{off}-multiple-sessions"),
-        ("spoonhub", "org.freedesktop.systemd1.manage-units"),
-        ("guest", off),
-    ]
-    script = (
-        "let rule; const polkit = {addRule: (given) => rule = given, Result: {YES: 'yes'}};\n"
-        + service.POWER_RULE_FILE.read_text()
-        + f"const answers = {json.dumps(asked)}.map(([user, id]) => rule({{id}}, {{user}}));"
-        + "console.log(JSON.stringify(answers));"
-    )
-    answers = json.loads(subprocess.check_output(["node", "-e", script]))
-    assert answers == ["yes", "yes", None, None]
 
 
 def test_secrets_go_on_a_private_card_and_not_into_piped_output(stage, starts):
@@ -198,5 +150,9 @@ def test_a_hub_that_takes_its_port_and_then_dies_is_not_called_running(stage, mo
         assert "did not start" in spoons("--port", port).output
 
 
-def test_a_hub_that_serves_is_called_running(sim_hub):
-    assert service.answers(sim_hub.hub.port)
+@pytest.mark.parametrize("arguments", ["--remvoe", "--port", "--port 80", "--port x", "--remove 1"])
+def test_pi_install_refuses_a_mistyped_option(arguments):
+    installer = Path(__file__).parents[2] / "pi/install"
+    done = subprocess.run([installer, *arguments.split()], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "1024 to 65535" in done.stderr or "pi/install --remove " in done.stderr

@@ -1,3 +1,5 @@
+"""`spoons install-service`: installs the service, and writes the card to print."""
+
 import os
 import sys
 from pathlib import Path

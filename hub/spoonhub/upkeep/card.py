@@ -22,6 +22,7 @@ b { overflow-wrap: anywhere }
 
 
 def write(path: Path, urls: Sequence[str], keys: Keys) -> None:
+    """Saves the card so that only its owner can read the passcode."""
     write_whole(path, page(urls, keys).encode(), mode=0o600)
 
 

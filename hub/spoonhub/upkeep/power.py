@@ -20,6 +20,7 @@ def available() -> bool:
 
 
 def power_off() -> None:
+    """Asks systemd to shut down, as the polkit rule that is installed with the service allows."""
     if not available():
         raise Unavailable(
             "Only the Pi's service can switch it off; shut this computer down the usual way.",

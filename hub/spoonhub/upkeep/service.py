@@ -46,6 +46,7 @@ polkit.addRule(function (action, subject) {{
 
 
 def unit(program: Path, port: int) -> str:
+    """The text of the unit file."""
     quoted = re.sub(r'["\\]', r"\\\g<0>", str(program)).replace("%", "%%")
     return f"""\
 # Each install rewrites this file. Make your own changes with `systemctl edit spoonhub`.
@@ -56,7 +57,7 @@ After=network.target
 StartLimitIntervalSec=0
 
 [Service]
-ExecStart="{quoted}" serve --host 0.0.0.0 --data {SERVICE_FOLDER} --port {port}
+ExecStart="{quoted}" serve --start-anyway --host 0.0.0.0 --data {SERVICE_FOLDER} --port {port}
 User={USER}
 Restart=always
 RestartSec=3
@@ -76,6 +77,7 @@ WantedBy=multi-user.target
 
 
 def installed_port() -> int | None:
+    """The service's port, or None if no service is installed."""
     try:
         text = UNIT_FILE.read_text(errors="replace")
     except OSError:
@@ -93,13 +95,14 @@ def is_active(name: str = UNIT) -> bool:
 
 
 def listens(port: int) -> bool:
+    """Whether any program on this computer has the port."""
     with socket.socket() as probe:
         probe.settimeout(2)
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def answers(port: int) -> bool:
-    """A hub takes its port first of all, and may yet fail to start."""
+    """Whether a hub serves there. One takes its port first of all, and may yet fail to start."""
     try:
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=ANSWER_S)) as hub:
             hub.request("GET", "/api/state")
@@ -127,11 +130,13 @@ def install(program: Path, port: int) -> None:
     write_whole(UNIT_FILE, unit(program, port).encode())
     _run("systemctl", "daemon-reload")
     _run("systemctl", "enable", UNIT)
+    os.sync()  # from here on the plug may be pulled
     _run("systemctl", "restart", UNIT)
     _await_hub(port)
 
 
 def require_in_reach(file: Path) -> None:
+    """Refuses a file that the service's user, or the unit's sandbox, could not read."""
     real = file.resolve()
     if (
         not real.is_file()
