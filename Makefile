@@ -3,7 +3,7 @@ HOST ?= 127.0.0.1
 BIN := $(CURDIR)/.venv/bin
 BENCHMARKS := $(basename $(notdir $(wildcard tests/benchmarks/bench_*.py)))
 
-.PHONY: run demo test test-all lint firmware hardware bench soak debian-packages
+.PHONY: run demo test test-all test-pi lint firmware hardware bench bench-pi soak debian-packages
 
 run: .venv/has-hub
 	$(BIN)/spoons serve --host $(HOST) $(ARGS)
@@ -18,6 +18,10 @@ test: .venv/has-test
 test-all: debian-packages
 	SPOONS_NO_SKIPS=1 $(MAKE) test
 
+# The tests share one guest, so a failure would spoil those after it.
+test-pi: .venv/has-test
+	$(BIN)/pytest tests/pi --exitfirst --verbose $(ARGS)
+
 lint: .venv/has-test .venv/has-lint node_modules/.bin/biome
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -25,6 +29,8 @@ lint: .venv/has-test .venv/has-lint node_modules/.bin/biome
 	$(BIN)/lint-imports
 	node_modules/.bin/biome ci
 	shellcheck .ci/run .ci/packages pi/install
+	shellcheck tests/pi/image/build tests/pi/image/furnish tests/pi/image/root/usr/local/sbin/*
+	cppcheck --quiet --error-exitcode=1 --enable=warning,style tests/pi/image/modules
 	$(MAKE) -C firmware lint PYTHON=$(BIN)/python
 
 firmware: .venv/has-hub
@@ -36,6 +42,9 @@ hardware: .venv/has-test
 bench: .venv/has-test
 	@echo '| What | Figure | Baseline | Target |'; echo '|---|---|---|---|'
 	@set -e; for each in $(BENCHMARKS); do $(BIN)/python -m tests.benchmarks.$$each; done
+
+bench-pi: .venv/has-test
+	@$(BIN)/python -m tests.pi.bench
 
 soak: .venv/has-test
 	SPOONS_SOAK=1 $(BIN)/pytest -n auto -m soak $(ARGS)

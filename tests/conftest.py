@@ -7,6 +7,8 @@ from serial.tools.list_ports_common import ListPortInfo
 
 from tests.hubs import QUICK, hub_here
 
+collect_ignore = ["pi"]  # for `make test-pi`, which names it
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )

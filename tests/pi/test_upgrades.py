@@ -1,0 +1,70 @@
+"""pi/install on a Pi that has the hub already."""
+
+from tests.pi.tables import PLAYERS, letters, restart
+
+UNIT_FILE = "/etc/systemd/system/spoonhub.service"
+
+
+def game_under_way(pi):
+    hub = pi.hub()
+    hub.post("/api/games", players=PLAYERS[:3])
+    hub.post("/api/rounds", spoonless="Bo")
+    return letters(hub)
+
+
+def venv_in_use(pi):
+    return pi.run("systemctl show -p ExecStart spoonhub | grep -oP 'path=/opt/spoonhub/\\K\\w'")
+
+
+def test_an_upgrade_that_does_not_start_goes_back(pi):
+    score, old = game_under_way(pi), venv_in_use(pi)
+    said = pi.run(
+        """cp -r /media/shared/clone /tmp/broken
+        echo 'raise SystemExit(1)' >>/tmp/broken/hub/spoonhub/cli/serve.py
+        /tmp/broken/pi/install --port 9000""",
+        status=2,
+    )
+    assert "Going back" in said
+    assert (letters(pi.hub()), venv_in_use(pi)) == (score, old)
+
+
+def test_a_power_cut_as_an_upgrade_takes_over_then_a_failed_one_leave_a_hub(pi):
+    score, old = game_under_way(pi), venv_in_use(pi)
+    # The worst moment: the card has the new unit, and nothing that was left unsynced.
+    pi.run(
+        f"""before=$(<{UNIT_FILE})
+        /media/shared/clone/pi/install &>/tmp/said &
+        while [ "$(<{UNIT_FILE})" = "$before" ]; do
+          kill -0 $! || {{ cat /tmp/said; exit 1; }}
+          sleep 0.1
+        done
+        sync {UNIT_FILE} /etc/systemd/system"""
+    )
+    pi.pull_plug()
+    pi.plug_in()
+    assert letters(pi.hub()) == score
+    assert venv_in_use(pi) != old
+
+    said = pi.run("PIP_FIND_LINKS=/nowhere /media/shared/clone/pi/install", status=2)
+    assert "check the internet" in said
+    assert letters(restart(pi)) == score
+    pi.run("spoons passcode")
+
+
+def test_a_power_cut_just_after_an_upgrade_leaves_the_new_hub_with_the_old_games(pi):
+    score, old, token = game_under_way(pi), venv_in_use(pi), pi.hub().token
+    pi.install()
+    pi.pull_plug()
+    pi.plug_in()
+    hub = pi.hub()
+    assert (letters(hub), hub.token) == (score, token)
+    assert pi.run("ls /opt/spoonhub") == venv_in_use(pi) != old
+
+
+def test_removal_needs_root_and_keeps_the_games(pi):
+    """Last of all, since it takes the hub away."""
+    game_under_way(pi)
+    assert "needs root" in pi.run("sudo -u pi /media/shared/clone/pi/install --remove", status=2)
+    pi.install("--remove")
+    assert pi.run("find /etc /opt /usr/local/bin -name '*spoon*'; ss -Hltn sport 8052") == ""
+    pi.run("test -s /var/lib/spoonhub/journal.sqlite3")
