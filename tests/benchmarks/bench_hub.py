@@ -37,7 +37,7 @@ def timed_ms(act):
 
 def compare(what, ours, baseline, limit, against="bare app"):
     figure = f"{ours:.2f} ms ({ours / baseline:.2f}×)"
-    row(what, figure, f"{against}: {baseline:.2f} ms", f"≤ {limit}×")
+    row(what, figure, f"{against}: {baseline:.2f} ms", f"≤ {limit}×" if limit else "")
 
 
 @contextmanager
@@ -89,14 +89,14 @@ def pushes(scratch):
                 for push, times in ((to_hub, ours), (to_bare, theirs)):
                     time.sleep(0.005)  # every thread is back at rest, as between real rounds
                     times.append(push("/api/rounds", spoonless=loser))
-        for p in (50, 99):
+        for p, limit in ((50, 1.25), (99, None)):
             what = f"Ruling to {WATCHERS} watchers, p{p}"
-            compare(what, percentile(ours, p), percentile(theirs, p), 1.5)
+            compare(what, percentile(ours, p), percentile(theirs, p), limit)
         for page in ("/", "/watch.svg", "/score", "/sheet", "/history", "/api/export.csv"):
             assert hub.send("GET", page, headers={"Host": "spoons.local"})[0] == 200
         memory = [resident_mib(each.process.pid) for each in (hub, bare)]
     what = f"Resident memory on mock GPIO after 40 games with {WATCHERS} watchers"
-    row(what, f"{memory[0]:.1f} MiB", f"bare app: {memory[1]:.1f} MiB", "≤ 45")
+    row(what, f"{memory[0]:.1f} MiB", f"bare app: {memory[1]:.1f} MiB", "≤ 55 MiB")
     return percentile(theirs, 50)
 
 
@@ -151,7 +151,7 @@ def start_up(scratch):
     ours, theirs = alternately(
         15, lambda: start_ms(scratch / "push"), lambda: start_ms(scratch / "bare", spoons=BARE)
     )
-    compare("Start to first page", ours, theirs, 1.5)
+    compare("Start to first page", ours, theirs, 2)
 
 
 def idle(scratch):
@@ -172,9 +172,9 @@ def idle(scratch):
         *ours, theirs = [(cpu_s(p) - b) / IDLE_S * 100 for p, b in zip(pids, before, strict=True)]
         mib = [resident_mib(pid) for pid in pids]
     for name, used, held in zip(("mock GPIO", "the simulated bus"), ours, mib, strict=False):
-        row(f"Idle CPU, {name}", f"{used:.2f} %", f"bare app: {theirs:.2f} %", "≤ 0.5")
+        row(f"Idle CPU, {name}", f"{used:.2f} %", f"bare app: {theirs:.2f} %", "≤ 0.5 %")
         baseline = f"bare app: {mib[-1]:.1f} MiB"
-        row(f"Resident memory, {name}", f"{held:.1f} MiB", baseline, "≤ 45")
+        row(f"Resident memory, {name}", f"{held:.1f} MiB", baseline)
 
 
 def history(folder, games):

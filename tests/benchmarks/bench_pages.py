@@ -37,21 +37,49 @@ BARE_BOARD = """() => new Promise((ready) => {
 
 def first_load(browser, hub):
     """Bytes by address, headers included, for a watcher with nothing cached."""
+    return {path: size for path, (_, size) in loads(browser, hub, 1)[0].items()}
+
+
+def loads(browser, hub, times):
+    """For each load of the board in one browser: by address, the status and the bytes received."""
     page = chromium.new_page(browser, hub, chromium.TV, paired=False, lan=True)
-    asked = []
-    page.on("request", lambda request: asked.append(request.url))
-    page.goto("/")
-    page.locator(".standings").wait_for()
-    asked.append(page.evaluate("document.querySelector('[rel=icon]').href"))
-    base = page.url.rstrip("/")
+    network = page.context.new_cdp_session(page)
+    urls, heads, totals = {}, {}, {}
+    network.on(
+        "Network.requestWillBeSent", lambda e: urls.update({e["requestId"]: e["request"]["url"]})
+    )
+    network.on("Network.responseReceivedExtraInfo", lambda e: heads.update({e["requestId"]: e}))
+    network.on(
+        "Network.loadingFinished", lambda e: totals.update({e["requestId"]: e["encodedDataLength"]})
+    )
+    network.send("Network.enable")
+    found = []
+    for _ in range(times):
+        urls.clear()
+        page.reload() if found else page.goto("/")
+        page.locator(".standings").wait_for()
+        # A headless browser may not ask for the icon.
+        page.evaluate("fetch(document.querySelector('[rel=icon]').href).then((r) => r.text())")
+        page.wait_for_timeout(100)
+        load = {}
+        for request, url in urls.items():
+            head, path = heads[request], url.removeprefix(page.url.rstrip("/")).partition("?")[0]
+            if path == "/api/events":  # never finished: its headers and its first event
+                with hub.open("GET", path) as stream:
+                    totals[request] = len(head["headersText"]) + len(stream.readline())
+            load.setdefault(path, (head["statusCode"], totals[request]))
+        found.append(load)
     page.context.close()
+    return found
 
-    def size(path):
-        with hub.open("GET", path, headers={"Host": base.removeprefix("http://")}) as response:
-            body = response.readline() if "/api/events" in path else response.read()
-            return len(response.headers.as_bytes()) + len(body)
 
-    return {path: size(path) for path in {url.removeprefix(base) for url in asked}}
+def load_row(what, load, target):
+    kilobytes = sum(size for _, size in load.values()) / 1000
+    revalidated = sum(status == 304 for status, _ in load.values())
+    figure = f"{kilobytes:.1f} KB in {len(load)} requests"
+    if revalidated:
+        figure += f", {revalidated} of them answered “not modified”"
+    row(what, figure, target=target)
 
 
 def tap_to_change_ms(hub, keeper, watcher):
@@ -73,13 +101,9 @@ def main():
         chromium.launched() as browser,
     ):
         hub.post("/api/games", players=PLAYERS)
-        sizes = first_load(browser, hub)
-        total, count = sum(sizes.values()), len(sizes)
-        row(
-            "The board's first load, uncompressed",
-            f"{total / 1000:.1f} KB in {count} requests",
-            target=f"≤ {MOST_BYTES // 1000} KB",
-        )
+        first, again = loads(browser, hub, 2)
+        load_row("The board's first load, uncompressed", first, f"≤ {MOST_BYTES // 1000} KB")
+        load_row("A reload of the board", again, "all but the stream")
 
         keeper = chromium.new_page(browser, hub)
         keeper.goto("/score")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spoonhub.table.commands import Announce
+from tests.benchmarks.bench_pages import loads
 from tests.browser import chromium
 from tests.browser.screens import FAMILY, HURRY, letters, shows, standing, tile
 
@@ -32,6 +33,12 @@ def test_a_browser_that_is_too_old_gets_a_sentence(sim_hub, browser, lacks):
 def test_the_script_that_says_so_has_no_new_syntax(sim_hub):
     code = re.sub(r"//.*", "", sim_hub.get("/static/too-old.js").decode())
     assert not re.search(r"=>|`|\?[.?]|\.\.\.|\b(let|const|class|import)\b", code)
+
+
+def test_a_reload_of_the_board_is_sent_no_file(sim_hub, browser):
+    sim_hub.post("/api/games", players=FAMILY)
+    _, again = loads(browser, sim_hub, 2)
+    assert [path for path, (status, _) in again.items() if status != 304] == ["/api/events"]
 
 
 def test_eight_visible_pages_of_one_browser_leave_room_for_a_tap(sim_hub, open_page):

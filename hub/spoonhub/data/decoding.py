@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -92,7 +93,7 @@ def parse_toml(text: str, where: str) -> dict[str, Any]:
 def decode(value: object, kind: type[T], where: str, *, strict: bool = True) -> T:
     """`value` as the Struct `kind`. Unless strict, keys have any case and "17" is a number."""
     if isinstance(value, dict):
-        known = [field.encode_name for field in msgspec.structs.fields(kind)]  # type: ignore[arg-type]
+        known = _keys(kind)  # type: ignore[arg-type]
         if not strict:
             value = fold_keys(value, where)
         for key in value:
@@ -103,6 +104,11 @@ def decode(value: object, kind: type[T], where: str, *, strict: bool = True) -> 
         return msgspec.convert(value, kind, strict=strict)
     except msgspec.ValidationError as error:
         raise HubError(f"{where}: {_in_words(str(error))}.", "bad_value") from None
+
+
+@cache  # msgspec works out every annotation each time that it is asked
+def _keys(kind: type[msgspec.Struct]) -> tuple[str, ...]:
+    return tuple(field.encode_name for field in msgspec.structs.fields(kind))
 
 
 def fold_keys(table: dict[str, Any], where: str) -> dict[str, Any]:

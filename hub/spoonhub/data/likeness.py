@@ -5,6 +5,7 @@ The hall of fame is stored by `key`, so a change to it needs a new journal forma
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Far more than any name, however it is encoded. Normalising takes quadratic time at worst.
 LONGEST_TYPED = 400
@@ -28,6 +29,11 @@ def key(name: str) -> str:
     """Equal for two names that look alike but for case, spacing, encoding or keyboard."""
     if len(name.strip()) > LONGEST_TYPED:
         return name
+    return _plain(name.strip())
+
+
+@lru_cache(maxsize=256)  # asked for every player at every ruling
+def _plain(name: str) -> str:
     plain = " ".join(unicodedata.normalize("NFKC", seen(name)).casefold().split()).translate(_SIGNS)
     # Among Latin letters, a Cyrillic or Greek twin is a slip of the keyboard.
     return plain.translate(_AS_LATIN) if re.search("[a-z]", plain) else plain

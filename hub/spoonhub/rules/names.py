@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from spoonhub.data.errors import HubError
 from spoonhub.data.likeness import LONGEST_TYPED, seen
@@ -33,7 +34,8 @@ def checked_name(typed: str, taken: Iterable[str]) -> str:
     return name
 
 
-def spell(word: str) -> list[str]:
+@lru_cache(maxsize=32)  # asked many times for each player in each state
+def spell(word: str) -> tuple[str, ...]:
     """The word's letters, each with its accents."""
     letters: list[str] = []
     for char in word:
@@ -41,7 +43,7 @@ def spell(word: str) -> list[str]:
             letters[-1] += char
         else:
             letters.append(char)
-    return letters
+    return tuple(letters)
 
 
 def checked_word(typed: str) -> str:

@@ -17,7 +17,7 @@ class Publisher:
         self.latest = b""  # JSON; readers need no lock
         self.count = 0  # of all the named events so far
         self.closed = False
-        self._recent: deque[tuple[int, Happened]] = deque(maxlen=EVENTS_KEPT)
+        self._recent: deque[Happened] = deque(maxlen=EVENTS_KEPT)
         self._changed = threading.Condition()
 
     def hear(self, event: Event) -> None:
@@ -26,7 +26,7 @@ class Publisher:
                 self.latest = msgspec.json.encode(event.state)
             else:
                 self.count += 1
-                self._recent.append((self.count, event))
+                self._recent.append(event)
             self._changed.notify_all()
 
     def wait(self, seen: bytes, heard: int, timeout_s: float) -> tuple[bytes, int, list[Happened]]:
@@ -37,7 +37,8 @@ class Publisher:
         with self._changed:
             if self.latest is seen and self.count == heard and not self.closed:
                 self._changed.wait(timeout_s)
-            return self.latest, self.count, [each for n, each in self._recent if n > heard]
+            unheard = min(self.count - heard, len(self._recent))
+            return self.latest, self.count, [self._recent[n] for n in range(-unheard, 0)]
 
     def rouse(self) -> None:
         with self._changed:
