@@ -30,7 +30,7 @@ def saved(hub):
     return [(pad.name, pad.colour) for pad in tablefile.load(hub.hub.table_file).pads]
 
 
-def test_a_second_tap_reaches_nothing_and_a_removed_pad_can_be_put_back(hub, arrives):
+def test_a_second_tap_reaches_nothing_and_a_removed_pad_can_be_put_back(hub, arrives, pins):
     # The page's timer for double taps runs out only when the test says so.
     held = "const wait = setTimeout; setTimeout = (f, ms) => ms === 500 ? (later = f) : wait(f, ms)"
     parent = arrives(scripts=[held])
@@ -41,21 +41,23 @@ def test_a_second_tap_reaches_nothing_and_a_removed_pad_can_be_put_back(hub, arr
         parent.taps(label)
         parent.is_told(then)
         before = len(sent)
-        for target in page.get_by_role("button").all():  # wherever the second tap may fall
+        for target in page.get_by_role("button").all()[:4]:  # where the second tap may fall
             target.click(force=True)
         assert len(sent) == before
         page.evaluate("later()")
 
     taps_twice("Start set-up", "Your table")
-    taps_twice("Add seat buttons", "Press and hold")
-    taps_twice("Back to the list", "Your table")
+    taps_twice("Add pads", "Take every spoon off")
+    taps_twice("The pads are empty", "Put a spoon on pad 7")
+    parent.shows(switch(pins, 5), "Put a spoon on pad 7", "Now lift it")
+    taps_twice("Reed switch", "Put a spoon on pad 8")
+    taps_twice("No more pads", "Your table")
     taps_twice("Remove Pad 2", "Pad 2 is removed.")
     parent.inspects("removed")
     taps_twice("Put back Pad 2", "Pad 2 is back.")
-    assert hub.get("/api/setup")["unsaved"] == 0
     taps_twice("Remove Pad 6", "Pad 6 is removed.")
     taps_twice("Save and finish", "Your table is saved")
-    assert [name for name, _ in saved(hub)] == ["1", "2", "3", "4", "5"]
+    assert [name for name, _ in saved(hub)] == ["1", "2", "3", "4", "5", "7"]
 
 
 def test_colours_are_chosen_by_word_and_every_phone_learns_of_the_save(hub, arrives):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from spoonhub.config import tablefile
 from spoonhub.data.decoding import plain_toml, read_text
 from spoonhub.data.errors import HubError
-from spoonhub.data.layout import Board, Layout, Timing, Wire
+from spoonhub.data.layout import Board, Layout, Output, Timing, Wire
 from tests.soak import runs
 
 CLEAN = """\
@@ -43,6 +43,10 @@ covered = 650
 name = "go"
 board = "left"
 pin = "A0"
+
+[[output]]
+pin = 13
+on = ["live", "round_over"]
 """
 TRICKY = st.text("a =#\n\\`\"'“”‘’\u00a0")
 MEANING = Layout(
@@ -54,6 +58,7 @@ MEANING = Layout(
         Wire("pad", "3", 0, "mpr121", address=0x5B, empty=700, covered=650),
     ),
     (Wire("button", "go", "A0", "button", "left"),),
+    (Output("GPIO13", 13, ("live", "round_over"), 500),),
 )
 
 
@@ -85,6 +90,7 @@ def test_a_short_odd_file_is_read_right(tmp_path, text, encoding):
         ('"reed"', "“reed”"),
         ('name = "1"', "name = 1"),
         ('"go"', '"GO"'),
+        ('["live", "round_over"]', '"Live, round over"'),
         ('colour = "grey"', "Color = Gray"),
         ('board = "left"', 'board = "Left"'),
         ("0x5B", '"5b"'),
@@ -121,6 +127,9 @@ def test_how_it_was_typed_changes_nothing(clean, typed):
         ('"grey"', '"#ff0000"', "use one of: red, orange, "),
         ("empty = 700", 'color = "Gray"', "colour grey is used twice, by pad Zoë and pad 3; give"),
         ('"grey"', '"grey"\ncolor = "red"', "both colour and color; keep one"),
+        ("pin = 13", 'pin = "GPIO17"', "pin 17 is used twice, by pad 1 and output GPIO17; give"),
+        ("pin = 13", "pin = 3", "[[output]] number 1: Pi pin 3 is reserved"),
+        ('"live"', '"lift"', '[[output]] number 1: unknown event "lift"; '),
         ("0x5B", "0x40", "use 0x5A to 0x5D"),
         ("pin = 0", "pin = 12", "no MPR121 electrode"),
         ("1500", "-1", '"settle_ms" should be a whole number of at least 0'),

@@ -104,6 +104,14 @@ def test_pins_are_tried_and_given_back(visit, pins):
         assert "Pi pin 17 (pad 1) cannot be used" in visit().failed
 
 
+def test_an_output_is_switched_on_once_and_named_if_its_pin_is_busy(visit, pins):
+    said = visit('[[output]]\nname = "lamp"\npin = 12\non = "foul"').said
+    assert "Output lamp, for foul, was just switched on" in said
+    assert [each.state for each in pins.pin(12).states] == [False, True, False]
+    with InputDevice(12):
+        assert "Output lamp is not working" in visit().failed
+
+
 def test_chips_are_looked_for_without_being_changed(visit, tmp_path):
     chip = Chip()
     chip.registers[0x5E] = 0x4C  # running, as under a hub

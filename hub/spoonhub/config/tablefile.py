@@ -1,5 +1,6 @@
 """Reads a table file, as people really type it, into a checked `Layout`."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +10,8 @@ from msgspec import Meta, Struct, structs
 
 from spoonhub.data.decoding import decode, fold_keys, parse_toml, read_text
 from spoonhub.data.errors import HubError, likely
-from spoonhub.data.layout import COLOURS, GO, PI, Board, Layout, Timing, Wire
+from spoonhub.data.layout import COLOURS, GO, OUTPUT_EVENTS, PI, Board, Layout, Output, Timing, Wire
+from spoonhub.sensors import pi_driver
 from spoonhub.sensors.driver import ButtonKeys, PadKeys
 from spoonhub.sensors.real import DRIVERS, SENSORS
 
@@ -23,6 +25,7 @@ class _File(Struct):
     board: Tables = []
     pad: Tables = []
     button: Tables = []
+    output: Tables = []
 
 
 class _Timing(Struct):
@@ -35,6 +38,14 @@ class _Board(Struct):
     name: str | int
     port: str | None = None
     id: str | int | None = None
+
+
+class _Output(Struct):
+    pin: int | str
+    on: Annotated[list[str], Meta(min_length=1)] | str
+    name: str | int | None = None
+    for_ms: Annotated[int, Meta(ge=50, le=60_000)] = Output("", 0, ()).for_ms
+    invert: bool = False
 
 
 def load(path: Path) -> Layout:
@@ -54,6 +65,7 @@ def from_tables(tables: dict[str, Any], where: str) -> Layout:
         boards,
         tuple(_wire("pad", *each, boards) for each in _each(file.pad, "pad", where)),
         tuple(_wire("button", *each, boards) for each in _each(file.button, "button", where)),
+        tuple(_output(*each) for each in _each(file.output, "output", where)),
     )
     _refuse_repeats(layout, where)
     return layout
@@ -116,6 +128,18 @@ def _colour(keys: PadKeys, where: str) -> str | None:
     return colour or None
 
 
+def _output(table: dict[str, Any], where: str) -> Output:
+    keys = decode(table, _Output, where, strict=False)
+    pin = pi_driver.bcm_number(keys.pin, where, advice="")
+    typed = keys.on.split(",") if isinstance(keys.on, str) else keys.on
+    events = tuple(re.sub("[ -]", "_", each.strip().lower()) for each in typed)
+    for event in events:
+        if event not in OUTPUT_EVENTS:
+            raise HubError(f'{where}: unknown event "{event[:40]}"; {likely(event, OUTPUT_EVENTS)}')
+    name = pi_driver.label(pin) if keys.name is None else _name(keys.name, where)
+    return Output(name, pin, events, keys.for_ms, keys.invert)
+
+
 def _board_named(name: str, boards: tuple[Board, ...], where: str) -> str:
     names = {board.name.casefold(): board.name for board in boards}
     if name.casefold() not in names:
@@ -131,6 +155,8 @@ def _refuse_repeats(layout: Layout, where: str) -> None:
     claims += [(wire.channel, "name", wire.name.casefold(), wire.kind) for wire in layout.wires]
     claims += [(wire.channel, "pin", str(wire.pin), wire.source) for wire in layout.wires]
     claims += [(pad.channel, "colour", pad.colour, "") for pad in layout.pads if pad.colour]
+    claims += [(each.channel, "pin", str(each.pin), PI) for each in layout.outputs]
+    claims += [(each.channel, "name", each.name.casefold(), "output") for each in layout.outputs]
     owners: dict[tuple[str, str, str], str] = {}
     for owner, what, value, scope in claims:
         if (what, value, scope) in owners:

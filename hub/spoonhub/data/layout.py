@@ -8,6 +8,7 @@ from spoonhub.data.signals import MS
 
 PI = "pi"
 GO = "go"
+OUTPUT_EVENTS = ("live", "foul", "round_over")
 
 # How far a stamp may be from the true moment, by the nature of the sensor.
 SENSOR_ERROR_NS = {
@@ -95,13 +96,28 @@ class Wire(Struct, frozen=True):
         return SENSOR_ERROR_NS.get(self.sensor, CHIP_ERROR_NS)
 
 
+class Output(Struct, frozen=True):
+    """A buzzer or lamp on a Pi pin, and the events that switch it on for a moment. Saved."""
+
+    name: str
+    pin: int
+    on: tuple[str, ...]
+    for_ms: int = 500
+    invert: bool = False
+
+    @property
+    def channel(self) -> str:
+        return f"output {self.name}"
+
+
 class Layout(Struct, frozen=True):
-    """Every board, pad and button of a table. Saved, with each round's recording."""
+    """Every board, pad, button and output of a table. Saved, with each round's recording."""
 
     timing: Timing = Timing()
     boards: tuple[Board, ...] = ()
     pads: tuple[Wire, ...] = ()
     buttons: tuple[Wire, ...] = ()
+    outputs: tuple[Output, ...] = ()
 
     @property
     def wires(self) -> tuple[Wire, ...]:

@@ -11,7 +11,7 @@ from spoonhub.data.errors import Conflict
 from spoonhub.data.layout import COLOURS, Layout
 from spoonhub.data.signals import SECOND
 from spoonhub.sensors.driver import Survey
-from spoonhub.setup import saving
+from spoonhub.setup import saving, words
 from spoonhub.setup.draft import Draft
 from spoonhub.setup.guide import Guide
 from spoonhub.setup.live import LiveView
@@ -70,6 +70,7 @@ class SetupSession:
                 "absent": survey.absent,
                 "problems": survey.problems + self._troubles,
                 "wires": self._live.wires(guide),
+                "outputs": [words.kept(output) for output in guide.layout.outputs],
                 "colours": COLOURS,
                 "mistake": self._mistake,
                 "inputs": self._live.inputs(),

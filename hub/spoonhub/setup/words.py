@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from spoonhub.data.layout import GO, Wire
+from spoonhub.data.layout import GO, Output, Wire
 from spoonhub.data.phrases import listed
 from spoonhub.sensors.real import SENSORS
 from spoonhub.setup.inputs import Input, input_of
@@ -24,6 +24,10 @@ def title(wire: Wire) -> str:
 
 def wiring(wire: Wire) -> str:
     return f"{SENSORS.get(wire.sensor, 'push button')} on {input_of(wire).place}"
+
+
+def kept(output: Output) -> str:
+    return f"Output {output.name} stays on Pi pin GPIO{output.pin}, which set-up leaves alone."
 
 
 def nothing(is_pad: bool, capacitive: bool) -> str:

@@ -156,7 +156,8 @@ class Sensing:
         status, wiring = _NO_PADS, self.wiring
         with self._guarded():
             status = self._referee.status()
-        problems, failures = tuple(wiring.problems.values()), tuple(self._failures.values())
+        problems = (*wiring.problems.values(), *wiring.outputs.problems)
+        failures = tuple(self._failures.values())
         # Buttons that are lent to set-up still belong to their chairs.
         layout = replace(wiring.layout, buttons=self.layout.buttons)
         return Sensed(status, layout, wiring.simulated, problems, failures)

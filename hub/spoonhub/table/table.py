@@ -8,6 +8,7 @@ from collections.abc import Callable
 from spoonhub.data.errors import Conflict
 from spoonhub.data.layout import Layout
 from spoonhub.journal.store import Journal
+from spoonhub.sensors.outputs import OutputView
 from spoonhub.sensors.simulated import SimBus
 from spoonhub.table import events, state
 from spoonhub.table.commands import Command, Parts
@@ -40,7 +41,7 @@ class Table:
         self._sensing = Sensing(self._ledger, layout, simulation, clock, self.news.set)
         self._parts = Parts(self._ledger, self._sensing, {}, random.Random(seed))
         self._retries = Retries()
-        self._subscribers: list[events.Subscriber] = []
+        self._subscribers: list[events.Subscriber] = [self._tell_outputs]
         self._facts = self._gather()
         self.state = state.of(self._facts, journal)  # all that may be shown; needs no lock
 
@@ -63,6 +64,11 @@ class Table:
     def bus(self) -> SimBus:
         """The simulated bus. Refused if the pads are not simulated."""
         return self._sensing.bus
+
+    @property
+    def outputs(self) -> list[OutputView]:
+        """What each buzzer and lamp is doing."""
+        return self._sensing.wiring.outputs.views
 
     def subscribe(self, subscriber: events.Subscriber) -> None:
         """Hand it the state now, and every event from here on."""
@@ -100,6 +106,10 @@ class Table:
     def close(self) -> None:
         """Let go of the sensors."""
         self._sensing.close()
+
+    def _tell_outputs(self, event: events.Event) -> None:
+        if isinstance(event, events.Happened):
+            self._sensing.wiring.outputs.hear(event.name)
 
     def _catch_up(self) -> None:
         self._sensing.listen()

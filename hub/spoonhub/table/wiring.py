@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from spoonhub.data.errors import HubError
-from spoonhub.data.layout import Layout
+from spoonhub.data.layout import PI, Layout
 from spoonhub.data.signals import SECOND, Complete, Lost, Report, Snapshot
 from spoonhub.sensors import real
 from spoonhub.sensors.backend import Backend, Wake
+from spoonhub.sensors.outputs import Outputs
 from spoonhub.sensors.simulated import SimBus, simulate
 
 RETRY_NS = 3 * SECOND
@@ -32,6 +33,7 @@ class Wiring:
         self.layout = simulate(layout) if simulated else layout
         self.bus = SimBus(self.layout, clock) if simulated else None
         self.backends: list[Backend] = [self.bus] if self.bus else real.backends(layout)
+        self.outputs = Outputs(layout.outputs, clock)
         self.problems: dict[str, str] = {}  # by source
         self._wake = wake
         self._start_ns: dict[Backend, int] = dict.fromkeys(self.backends, 0)  # those not running
@@ -41,6 +43,8 @@ class Wiring:
 
     def tend(self, now_ns: int) -> None:
         """Close the backends that have stopped, and start those that are due."""
+        if not self.simulated:
+            self.outputs.start(self._wake)
         while self._to_close:
             with suppress(Exception):
                 self._to_close.popleft().close()
@@ -115,11 +119,13 @@ class Wiring:
         return min([now_ns + CHECK_NS, *filter(None, due)])
 
     def close(self) -> None:
+        self.outputs.close()
         for backend in self.backends:
             with suppress(Exception):
                 backend.close()
 
 
 def _losses(backend: Backend, message: str = "") -> list[Report]:
-    stopped = 'The sensors of "{}" stopped and are being restarted; score by hand meanwhile.'
-    return [Lost(source, message or stopped.format(source)) for source in backend.sources]
+    stopped = "The sensors of {} stopped and are being restarted; score by hand meanwhile."
+    names = {source: "the Pi" if source == PI else source for source in backend.sources}
+    return [Lost(source, message or stopped.format(name)) for source, name in names.items()]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from spoonhub.data.diagnoses import Diagnosis, ok, trouble
-from spoonhub.data.layout import Layout
+from spoonhub.data.layout import PI, Layout
 from spoonhub.sensors.driver import Visit
 from spoonhub.sensors.real import DRIVERS
 from spoonhub.upkeep.computer import Account, pi_model
@@ -28,7 +28,7 @@ def permissions(layout: Layout, account: Account) -> Iterator[Diagnosis]:
                 "Permissions",
                 f"The user {account.name} may not use {', '.join(shut)}; "
                 f"run `sudo adduser {account.name} {driver.GROUP}`, and restart the computer.",
-                matters=bool(layout.wired_to(name)),
+                matters=bool(layout.wired_to(name) or (name == PI and layout.outputs)),
             )
         elif present:
             yield ok("Permissions", f"The user {account.name} may use the {driver.GROUP} devices.")

@@ -25,6 +25,7 @@ def pads() -> Response:
         {
             "pads": [{"name": w.name, "present": levels[w.channel]} for w in layout.pads],
             "buttons": [{"name": w.name, "pressed": levels[w.channel]} for w in layout.buttons],
+            "outputs": hub().table.outputs,
         }
     )
 

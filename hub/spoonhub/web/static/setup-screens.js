@@ -8,12 +8,10 @@ const button = (look, label, onclick, more) =>
   h("button", { type: "button", class: look, onclick, ...more }, label);
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The hub marks commands with backticks. */
-const sentence = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
 const problems = (view) =>
   h(
     "div.stack",
-    view.problems.map((t) => h("p.notice", sentence(t))),
+    view.problems.map((t) => h("p.notice", t)),
   );
 
 const discard = (view, act) => () => {
@@ -178,7 +176,7 @@ function devices(view, act) {
       h("summary", "Is something missing?"),
       h(
         "div.stack",
-        view.absent.map((text) => h("p", sentence(text))),
+        view.absent.map((text) => h("p", text)),
         button(none ? "primary" : "", "Look again", () => act("look")),
       ),
     ),
@@ -215,6 +213,7 @@ export function overview(view, act, colourPad) {
               view.wires.map((wire) => wireRow(view, wire, act, colourPad)),
             )
           : h("p", "No pads yet. Add one for each player."),
+        view.outputs.map((text) => h("p.soft", text)),
         canAdd && [
           add(has("pad ") ? "" : "primary", "Add pads", "pads"),
           h("p.soft", "Buttons are optional."),
