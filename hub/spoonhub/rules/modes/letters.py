@@ -51,7 +51,7 @@ class Letters(Mode):
         return str(rules.get("word") or super().title(rules))
 
     def word(self, rules: Rules) -> list[str]:
-        return names.spell(rules.word)
+        return list(names.spell(rules.word))
 
     def spoons(self, game: Game) -> int:
         return len(game.still_in) - 1
