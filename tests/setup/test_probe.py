@@ -49,6 +49,13 @@ def test_a_pin_is_watched_as_the_file_spells_it(look):
     assert [wire.pin for wire in call.args[1]] == [2, 14]
 
 
+@pytest.mark.parametrize("pin", [3, "GP3", "GPIO3"])
+def test_a_picos_pin_is_watched_as_the_file_spells_it(look, pin):
+    pico = finding.Found("/pico", "a0000003", "pico", ("GP2", "GP3"))
+    _, call = look(f'board = {{name="b"}}\nbutton = {{name="go", board="b", pin="{pin}"}}', pico)
+    assert [wire.pin for wire in call.args[1]] == ["GP2", pin]
+
+
 def test_a_board_without_the_sketch_is_a_problem_to_show(look):
     survey, call = look("", finding.Found("/left", problem="It says nothing."))
     assert survey.problems == ["It says nothing."] and call is None
