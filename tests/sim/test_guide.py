@@ -31,7 +31,7 @@ def test_the_python_examples_pass_in_a_project_with_no_set_up(tmp_path):
     (tmp_path / "test_theirs.py").write_text("\n\n".join(examples("python")))
     command = [sys.executable, "-m", "pytest", "-q", "--strict-markers"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert "2 passed" in run.stdout, run.stdout
+    assert "4 passed" in run.stdout, run.stdout
 
 
 def test_the_request_is_played(sim_hub):

@@ -18,7 +18,7 @@ from spoonhub.data.layout import GO
 from spoonhub.rules import house, modes
 from spoonhub.sim import story
 from spoonhub.sim.bots import Bots
-from spoonhub.sim.scenario import plain_table
+from spoonhub.sim.plain import plain_table
 from spoonhub.sim.table import SimTable
 from spoonhub.table.pad_commands import Rewire
 

@@ -20,8 +20,8 @@ from spoonhub.rules.game import Game, Player
 from spoonhub.rules.replay import advance, replay
 from spoonhub.sensors.simulated import simulate
 from spoonhub.sim import expectations, recorded
+from spoonhub.sim.plain import plain_table
 from spoonhub.sim.runner import sensed_layout, usual_setup
-from spoonhub.sim.scenario import plain_table
 from spoonhub.sim.writing import section
 from spoonhub.table import views
 from spoonhub.table.sheet import Sheet

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
+    from spoonhub.sim.server import Server
     from spoonhub.sim.table import SimTable
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
-        "markers", "spoons_table(table, seed=0): the table file's text for the spoons_table fixture"
+        "markers",
+        "spoons_table(table='', seed=0, pads=None, buttons=None): "
+        "the table for the spoons_table and spoons_server fixtures",
     )
 
 
@@ -23,3 +26,16 @@ def spoons_table(request: pytest.FixtureRequest) -> Iterator["SimTable"]:
     mark = request.node.get_closest_marker("spoons_table")
     with SimTable(*mark.args, **mark.kwargs) if mark else SimTable() as table:
         yield table
+
+
+@pytest.fixture
+def spoons_server(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator["Server"]:
+    """A real hub on the simulated bus, in real time, with its `url` and `token`."""
+    from spoonhub.sim.server import serving
+
+    mark = request.node.get_closest_marker("spoons_table")
+    folder = tmp_path_factory.mktemp("spoons")
+    with serving(folder, *mark.args, **mark.kwargs) if mark else serving(folder) as server:
+        yield server

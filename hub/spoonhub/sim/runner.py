@@ -180,7 +180,7 @@ def _replay(table: SimTable, round_: Recorded) -> None:
 
 def _rule(table: SimTable, rule: Rule, newest: int | None) -> None:
     scramble = (newest or UNSET) if rule.scramble is True else (rule.scramble or None)
-    table.rule(scramble, **_ruling(rule))
+    table.hub.do(commands.Rule(**_ruling(rule), scramble=scramble))
 
 
 def _correct(table: SimTable, correct: Correct) -> None:

@@ -1,6 +1,5 @@
 """Reads a scenario file. docs/scenarios.md describes the format."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +16,7 @@ from spoonhub.sensors import faults
 from spoonhub.sensors.faults import Fault, Ms
 from spoonhub.sensors.simulated import DEFAULT_PADS
 from spoonhub.sim.expectations import Expect
+from spoonhub.sim.plain import plain_table
 from spoonhub.sim.recorded import Name, Recorded
 
 Keys = dict[str, Any]
@@ -114,14 +114,6 @@ def loads(text: str, where: str) -> Scenario:
         _layout(file, where),
         [_step(step, f"{where}, step {number}") for number, step in enumerate(steps, 1)],
     )
-
-
-def plain_table(pads: int, buttons: Sequence[Name]) -> Keys:
-    """A table file's keys for so many pads and these buttons, all on one board."""
-    wires: list[Keys] = [{"name": str(n), "sensor": "reed"} for n in range(1, pads + 1)]
-    wires += [{"name": str(name)} for name in buttons]
-    wired = [wire | {"board": "sim", "pin": pin} for pin, wire in enumerate(wires, 2)]
-    return {"board": [{"name": "sim"}], "pad": wired[:pads], "button": wired[pads:]}
 
 
 def _layout(file: _File, where: str) -> Layout:

@@ -1,5 +1,6 @@
 """The real table, referee, rules and journal, on the simulated bus and in virtual time."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,24 +18,37 @@ from spoonhub.referee.times import PULSE_NS
 from spoonhub.rules.game import Who, find
 from spoonhub.sensors import faults
 from spoonhub.sensors.simulated import SimBus
+from spoonhub.sim.plain import Names, table_text
 from spoonhub.table import commands, pad_commands, views
 from spoonhub.table.table import Table
 
 View = dict[str, Any]
 STEP_NS = 100 * MS  # the referee goes by stamps, so a coarse step changes no verdict
+_PENDING = "Lifts are still pending, so this ruling will miss them; call settle() before rule()."
 
 
 class SimTable:
     """A whole hub for tests, with simulated spoons. Nothing happens until time passes in `wait`.
 
-    `table` is the text of a table file; without one there are twenty pads.
+    `table` is the text of a table file; without one there are twenty pads. Or give `pads` and
+    `buttons`, by name or by number.
     """
 
-    def __init__(self, table: str | Layout = "", *, seed: int = 0, journal: Journal | None = None):
-        layout = tablefile.loads(table, "The table") if isinstance(table, str) else table
+    def __init__(
+        self,
+        table: str | Layout = "",
+        *,
+        seed: int = 0,
+        journal: Journal | None = None,
+        pads: Names | None = None,
+        buttons: Names | None = None,
+    ) -> None:
+        if isinstance(table, str):
+            table = tablefile.loads(table_text(table, pads, buttons), "The table")
+        self._lifts_sure_ns = 0  # when the hub will be sure of every lift so far
         self.now_ns = SECOND
         self.journal = journal or Journal.in_memory()
-        self.hub = Table(self.journal, layout, True, lambda: self.now_ns, seed)
+        self.hub = Table(self.journal, table, True, lambda: self.now_ns, seed)
         self.bus.random.seed(seed)
         self.hub.pump()
         self._seed = seed
@@ -62,10 +76,17 @@ class SimTable:
             self.now_ns = min(end_ns, max(due_ns, self.now_ns + STEP_NS))
             due_ns = self.hub.pump()
 
+    def settle(self) -> None:
+        """Wait until all that is scheduled has happened, and the spoons have settled after it."""
+        while (due_ns := self.bus.due_ns()) is not None:
+            self.wait(max(due_ns - self.now_ns, STEP_NS) / MS)
+        timing = self.bus.layout.timing
+        self.wait(timing.wobble_ms + timing.settle_ms + (self.bus.lag_ns() + STEP_NS) / MS)
+
     def lay(self, *pads: str | int) -> None:
         """Cover just these pads, by default the first that the round needs, and let them settle."""
         game, names = self.hub.sheet.game, [pad.name for pad in self.bus.layout.pads]
-        covered = [str(pad) for pad in pads] or names[: game.pieces]
+        covered = [self.bus.wire("pad", str(pad)).name for pad in pads] or names[: game.pieces]
         self.put(*covered)
         self.lift(*(name for name in names if name not in covered))
         timing = self.bus.layout.timing
@@ -73,6 +94,9 @@ class SimTable:
 
     def lift(self, *pads: str | int, after_ms: float = 0) -> None:
         self._move("pad", pads, False, after_ms)
+        if pads:
+            sure_ns = self.now_ns + round((after_ms + self.bus.layout.timing.wobble_ms) * MS)
+            self._lifts_sure_ns = max(self._lifts_sure_ns, sure_ns)
 
     def put(self, *pads: str | int, after_ms: float = 0) -> None:
         self._move("pad", pads, True, after_ms)
@@ -101,6 +125,7 @@ class SimTable:
 
     def restart(self) -> None:
         """Pull the hub's plug and start it again. The spoons stay where they are; faults end."""
+        self._lifts_sure_ns = 0
         self.hub.pump()
         lying = {pad.channel: self.bus.levels[pad.channel] for pad in self.bus.layout.pads}
         self.hub.close()
@@ -116,6 +141,9 @@ class SimTable:
         self.hub.do(pad_commands.Stop())
 
     def rule(self, scramble: int | UnsetType | None = UNSET, **ruling: Any) -> None:
+        """Score the newest scramble, or else the live round. Warns if lifts are still pending."""
+        if scramble is UNSET and self.now_ns < self._lifts_sure_ns and not self.scramble:
+            warnings.warn(_PENDING, stacklevel=2)
         self.hub.do(replace(decode(ruling, commands.Rule, "The ruling"), scramble=scramble))
 
     def correct(self, round_id: int, **ruling: Any) -> None:
