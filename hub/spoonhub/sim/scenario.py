@@ -26,14 +26,20 @@ Number = Annotated[int, Meta(ge=1, le=10**9)]
 
 
 class Rule(Verdict):
+    """A step's `rule`: a ruling, and the scramble that it scores."""
+
     scramble: Number | bool = True  # true: the newest, or the live round; false: none
 
 
 class Correct(Verdict, kw_only=True):
+    """A step's `correct`: a new ruling for that line of the score sheet."""
+
     line: Number
 
 
 class Join(Struct):
+    """A step's `join`: who sits down, and where."""
+
     name: str
     seat: int | None = None
 
@@ -83,6 +89,8 @@ class _File(Struct):
 
 
 class Scenario(Struct, frozen=True):
+    """A scenario file, read and checked."""
+
     where: str
     title: str
     players: list[str]

@@ -7,7 +7,7 @@ from typing import Any
 
 
 def section(header: str, keys: Mapping[str, Any]) -> str:
-    lines = [header] * bool(header)
+    lines = [header] if header else []
     for key, value in keys.items():
         if isinstance(value, list) and value and isinstance(value[0], dict):
             lines += [f"{_key(key)} = [", *(f"  {inline(row)}," for row in value), "]"]
