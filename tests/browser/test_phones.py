@@ -10,11 +10,11 @@ from tests.hubs import hub_here
 # A thumb does not wait for a button to be ready, as Playwright does. This one taps twice at once,
 # and once more just after the answer, on whatever is there by then.
 DRUM = """([first, then]) => new Promise((done) => {
-  const json = Response.prototype.json;
-  Response.prototype.json = async function () {
-    const answer = await json.call(this);
-    if ("version" in answer) {
-      Response.prototype.json = json;
+  const text = Response.prototype.text;
+  Response.prototype.text = async function () {
+    const answer = await text.call(this);
+    if ("version" in JSON.parse(answer)) {
+      Response.prototype.text = text;
       setTimeout(() => done(document.querySelector(then).click()), 200);
     }
     return answer;
