@@ -8,7 +8,7 @@ from gpiozero.pins.pi import PiBoardInfo
 from schemdraw import elements as elm
 
 from spoonhub.config import tablefile
-from spoonhub.data.layout import Layout, Wire
+from spoonhub.data.layout import PI, Layout, Output, Wire
 
 HERE = Path(__file__).parent
 ROW = 1.3
@@ -40,7 +40,8 @@ def wiring(table: Layout) -> bytes:
     page = _page()
     on_chip = [wire for wire in table.wires if wire.address is not None]
     switched = [wire for wire in table.wires if wire.address is None]
-    if len({wire.source for wire in on_chip}) > 1 or len({wire.source for wire in switched}) != 1:
+    sources = {wire.source for wire in switched} | {PI for _ in table.outputs}
+    if len({wire.source for wire in on_chip}) > 1 or len(sources) != 1:
         raise ValueError("A picture shows one Pi or one board, and at most one MPR121.")
     top = _chip(page, on_chip) if on_chip else 0.0
     if table.boards and switched[0].pin in PICO.values():
@@ -50,7 +51,7 @@ def wiring(table: Layout) -> bytes:
         _rows(page, "Uno or Nano", dict(zip(pins, switched, strict=True)), "GND", top)
     else:
         numbers = {pin.name: number for number, pin in HEADER.items()}
-        used = {numbers[f"GPIO{wire.pin}"]: wire for wire in switched}
+        used = {numbers[f"GPIO{wire.pin}"]: wire for wire in (*switched, *table.outputs)}
         wires = {_pi_pin(number): wire for number, wire in used.items()}
         _rows(page, "Raspberry Pi", wires, _pi_pin(GROUND_PIN), top)
         notes = {number: wire.channel for number, wire in used.items()} | {GROUND_PIN: "ground"}
@@ -86,7 +87,7 @@ def _box(page, left, bottom, right, top, fill="#eef4ea") -> None:
     page.add(shape.at((0, 0)).theta(0).zorder(0))
 
 
-def _rows(page, title: str, wires: dict[str, Wire], ground: str, top: float) -> float:
+def _rows(page, title: str, wires: dict[str, Wire | Output], ground: str, top: float) -> float:
     """One wire a row, from its pin to the ground rail. Returns the height of the ground row."""
     bottom = top - ROW * len(wires)
     _box(page, 0, bottom - 0.6, BOX, top + 1.4)
@@ -94,7 +95,10 @@ def _rows(page, title: str, wires: dict[str, Wire], ground: str, top: float) -> 
     for row, (pin, wire) in enumerate(wires.items()):
         y = top - ROW * row
         _text(page, BOX - 0.2, y, pin, "right")
-        _sensor(page, wire, y)
+        if isinstance(wire, Output):
+            _output(page, wire, y)
+        else:
+            _sensor(page, wire, y)
         _text(page, RAIL + 0.4, y, wire.channel, "left", SIGNAL)
         if row:
             page.add(elm.Dot().at((RAIL, y)))
@@ -115,6 +119,16 @@ def _sensor(page, wire: Wire, y: float) -> None:
     lead = elm.Line() if wire.sensor == "mpr121" else elm.Resistor().label("1 kΩ", fontsize=11)
     page.add(lead.at((BOX, y)).to((middle, y)).color(SIGNAL))
     page.add(symbol().at((middle, y)).to((RAIL, y)).label(words, fontsize=11))
+
+
+def _output(page, output: Output, y: float) -> None:
+    """The table file does not say what it is, so its name decides between buzzer and lamp."""
+    middle = (BOX + RAIL) / 2 - 0.6
+    symbol, resistor, words = elm.LED, "330 Ω", "LED, long leg left"
+    if "buzz" in output.name.lower():
+        symbol, resistor, words = elm.Crystal, "100 Ω", "active buzzer, + left"
+    page.add(elm.Resistor().label(resistor, fontsize=11).at((BOX, y)).to((middle, y)).color(SIGNAL))
+    page.add(symbol().at((middle, y)).to((RAIL, y)).label(words, "bottom", fontsize=11))
 
 
 def _chip(page, pads: list[Wire]) -> float:

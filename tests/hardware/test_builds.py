@@ -60,6 +60,14 @@ def test_each_wire_is_drawn_level_with_its_pin(example):
             assert {f"{number}: {wire.channel}", f"{wire.channel}: {number}"} & heights.keys()
 
 
+def test_an_output_is_drawn_on_the_header_beside_the_pads():
+    files = (draw.HERE / "contacts" / name for name in ("table.toml", "table-outputs.toml"))
+    table = tablefile.loads("".join(path.read_text() for path in files), "both")
+    drawn = dict(labels(draw.wiring(table)))
+    assert drawn["GPIO12, pin 32"] == drawn["output lamp"]
+    assert {"32: output lamp", "output buzzer: 33", "pad 1: 11"} <= drawn.keys()
+
+
 def test_every_link_in_the_build_guides_leads_somewhere():
     links = [
         page.parent / target

@@ -12,7 +12,7 @@ from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Output
 from spoonhub.data.signals import MS, SECOND
 from spoonhub.sensors.backend import Wake
-from spoonhub.sensors.pi_pins import open_factory
+from spoonhub.sensors.pi_pins import borrow_factory
 
 RETRY_S = 3
 _CLOSE_S = 1
@@ -123,8 +123,7 @@ def claimed(output: Output) -> Iterator[Any]:
     """The output's gpiozero device, which starts and ends switched off."""
     from gpiozero import OutputDevice
 
-    open_factory()
-    with OutputDevice(output.pin, active_high=not output.invert) as device:
+    with borrow_factory(), OutputDevice(output.pin, active_high=not output.invert) as device:
         try:
             yield device
         finally:
