@@ -2,6 +2,7 @@
 
 import pytest
 
+from spoonhub.sim import download, runner, scenario
 from spoonhub.table.commands import Remove
 from tests.games import FOUR, THREE, column, crowd, lose, refused
 
@@ -184,3 +185,29 @@ def test_names_are_1_to_40_characters_and_distinct_whatever_their_case(table, na
     table.start("Zoë", "Bo")
     refused(table, reason, lambda: table.join(name))
     refused(table, reason, lambda: table.rename("Bo", name))
+
+
+def test_the_referee_is_changed_between_rounds_undone_and_downloaded(table):
+    table.start(*THREE)
+    table.lay()
+    assert table.phase == "live"
+    table.choose_referee("strict")
+    table.lay()
+    assert (table.phase, table.game["rules"]["referee"]) == ("ready", "strict")
+    text = download.of_game(table.journal, table.game["id"])
+    assert runner.play(scenario.loads(text, "It")).state["game"]["rules"] == table.game["rules"]
+    refused(table, "needs a seat button", lambda: table.choose_referee("declared"))
+    refused(table, 'did you mean "relaxed"', lambda: table.choose_referee("relax"))
+    table.undo()
+    table.lay()
+    assert (table.phase, table.game["rules"]["referee"]) == ("live", "relaxed")
+
+
+@pytest.mark.parametrize(("chosen", "rounds"), [(None, 10), (12, 12), (3, 3)])
+def test_a_regal_rematch_after_a_join_follows_the_chart_unless_rounds_were_chosen(
+    table, chosen, rounds
+):
+    table.start(*FOUR, mode="regal", rounds=chosen)
+    table.join("Ed")
+    table.start(*FOUR, "Ed", mode="regal", **table.game["rematch_rules"])
+    assert table.game["rules"]["rounds"] == rounds

@@ -87,7 +87,8 @@ def test_the_dealer_is_always_in(rng):
             any_change(table, rng)
             game = table.game
             assert game["dealer"] in still_in(game)
-            assert bool(game["winners"]) == game["over"]
+            assert game["over"] or not game["winners"]
+            assert game["winners"] or not game["over"] or game["round"] == 1
 
 
 @settings(max_examples=40)

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 RefereeName = Literal["relaxed", "strict", "declared"]
+Buttons = dict[int, str]  # seat buttons by player id; each is taken from whoever had it before
 
 
 class Rules(Struct, frozen=True):
@@ -49,6 +50,8 @@ class Started(_Entry, frozen=True):
     players: tuple[tuple[int, str], ...]  # id and name, in seat order
     dealer: int
     simulated: bool = False
+    buttons: Buttons = {}
+    rounds_chosen: bool = False  # the players set the number, even if it is the usual one
 
 
 class Ruled(_Entry, frozen=True):
@@ -71,6 +74,8 @@ class Joined(_Entry, frozen=True):
     player: int
     name: str
     seat: int
+    keeps_score: bool = False  # if they come back; else they start as a newcomer does
+    buttons: Buttons = {}
 
 
 class Left(_Entry, frozen=True):
@@ -90,12 +95,19 @@ class Seated(_Entry, frozen=True):
     """The players changed seats. Saved."""
 
     order: tuple[int, ...]
+    buttons: Buttons = {}
 
 
 class DealerChosen(_Entry, frozen=True):
     """The deal was handed to a player. Saved."""
 
     player: int
+
+
+class RefereeChosen(_Entry, frozen=True):
+    """Another referee took over. Saved."""
+
+    referee: RefereeName
 
 
 class WrappedUp(_Entry, frozen=True):
@@ -105,9 +117,17 @@ class WrappedUp(_Entry, frozen=True):
 class Finished(_Entry, frozen=True):
     """The game was ended early. Saved."""
 
+    needs_a_round: bool = False  # with none played nobody wins; else everyone does
+
 
 class Undone(_Entry, frozen=True):
     """The latest change that still stood was taken back. Saved."""
+
+
+class ButtonsKept(_Entry, frozen=True):
+    """Who had a button merely by its place in the table file, before that was changed. Saved."""
+
+    buttons: Buttons
 
 
 class Resumed(_Entry, frozen=True):
@@ -118,9 +138,11 @@ class Removed(_Entry, frozen=True):
     """The game was hidden from lists, exports and the hall of fame. Saved."""
 
 
-Move = Ruled | Joined | Left | Renamed | Seated | DealerChosen | WrappedUp | Finished
+Move = (
+    Ruled | Joined | Left | Renamed | Seated | DealerChosen | RefereeChosen | WrappedUp | Finished
+)
 Change = Move | Corrected  # what undo reverses
-Entry = Started | Change | Undone | Resumed | Removed
+Entry = Started | Change | Undone | ButtonsKept | Resumed | Removed
 Log = tuple[tuple[int, Entry], ...]  # one game's entries with their ids, Started first
 
 

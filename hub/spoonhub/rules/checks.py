@@ -102,14 +102,16 @@ def undo(log: Log) -> entries.Undone:
     return entries.Undone()
 
 
-def join(game: Game, typed: str, seat: int | None) -> entries.Joined:
+def join(game: Game, typed: str, seat: int | None, afresh: bool = False) -> entries.Joined:
     house.check_count(running(game).mode, len(game.players) + 1, Conflict)
     name = names.checked_name(typed, (player.name for player in game.players))
     if seat is not None and not 0 <= seat <= len(game.players):
         raise HubError(f"There is no seat {seat}; use 0 to {len(game.players)}.", "bad_seat")
-    returning = (each.id for each in game.departed if names.key(each.name) == names.key(name))
+    returning = [each for each in game.departed if names.key(each.name) == names.key(name)]
     fresh = 1 + max(each.id for each in game.players + game.departed)
-    return entries.Joined(next(returning, fresh), name, len(game.players) if seat is None else seat)
+    player = find(tuple(returning), name).id if returning else fresh
+    seat = len(game.players) if seat is None else seat
+    return entries.Joined(player, name, seat, keeps_score=not afresh)
 
 
 def leave(game: Game, who: Who) -> entries.Left:
@@ -120,7 +122,7 @@ def leave(game: Game, who: Who) -> entries.Left:
 
 
 def rename(game: Game, who: Who, typed: str) -> entries.Renamed:
-    player = find(game.players, who)
+    player = find(game.players + game.departed, who)
     taken = (each.name for each in game.players + game.departed if each is not player)
     return entries.Renamed(player.id, names.checked_name(typed, taken))
 
@@ -136,6 +138,12 @@ def dealer(game: Game, who: Who) -> entries.DealerChosen:
     return entries.DealerChosen(_in(running(game), who).id)
 
 
+def referee(game: Game, name: str) -> entries.RefereeChosen:
+    if name == running(game).rules.referee:
+        raise Conflict(f"The referee is {name} already; play on.", "same_referee")
+    return entries.RefereeChosen(house.checked_referee(name))
+
+
 def wrap_up(game: Game) -> entries.WrappedUp:
     if not running(game).mode.needs.knockout:
         name = game.mode.id.title()
@@ -147,4 +155,4 @@ def wrap_up(game: Game) -> entries.WrappedUp:
 
 def finish(game: Game) -> entries.Finished:
     running(game)
-    return entries.Finished()
+    return entries.Finished(needs_a_round=True)

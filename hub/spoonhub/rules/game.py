@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spoonhub.data.entries import Rules, Ruling
+from spoonhub.data.entries import Buttons, Rules, Ruling
 from spoonhub.data.errors import HubError
 from spoonhub.rules import names
 
@@ -59,7 +59,9 @@ class Game(Struct, frozen=True):
     someone_out: bool = False
     wrapped_up: bool = False
     over: bool = False
+    abandoned: bool = False  # over with no round played, and so with no winner
     history: tuple[Round, ...] = ()
+    buttons: Buttons = {}  # those given out by name; a leaver's stays theirs until it is needed
 
     @property
     def still_in(self) -> tuple[Player, ...]:
@@ -92,7 +94,9 @@ class Game(Struct, frozen=True):
 
     @property
     def winners(self) -> tuple[Player, ...]:
-        return tuple(player for player in self.players if self.over and self.rank(player) == 1)
+        if not self.over or self.abandoned:
+            return ()
+        return tuple(player for player in self.players if self.rank(player) == 1)
 
     def rank(self, player: Player) -> int:
         return 1 + sum(_standing(other) > _standing(player) for other in self.players)
@@ -111,6 +115,10 @@ class Game(Struct, frozen=True):
             return tuple(replace(p, **changes) if p.id == player_id else p for p in players)
 
         return replace(self, players=changed(self.players), departed=changed(self.departed))
+
+    def with_buttons(self, given: Buttons) -> "Game":
+        kept = {who: button for who, button in self.buttons.items() if button not in given.values()}
+        return replace(self, buttons=kept | given)
 
     def first_in(self, start: int, skip: int = 0) -> int:
         """The first player still in, going left from `skip` seats past the player `start`."""

@@ -1,5 +1,6 @@
 """House rules: which fit which game, and what a new game starts from."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, get_args
 
@@ -12,10 +13,15 @@ from spoonhub.rules import modes, names
 from spoonhub.rules.game import Game, Player, Who, find
 from spoonhub.rules.mode import HouseRule, Mode
 
-REFEREES = get_args(RefereeName)
+REFEREES: tuple[RefereeName, ...] = get_args(RefereeName)
 _EVERY_GAME = (
     HouseRule("referee", str, "relaxed"),
-    HouseRule("earliest_grab_ms", Annotated[int, Meta(ge=0, le=60_000)] | None, None),
+    HouseRule(
+        "earliest_grab_ms",
+        Annotated[int, Meta(ge=0, le=60_000)] | None,
+        None,
+        "The wait after Go, in thousandths of a second,",
+    ),
 )
 
 
@@ -52,6 +58,7 @@ def start(
         tuple((player.id, player.name) for player in players),
         find(players, dealer).id,
         simulated,
+        rounds_chosen=rules.get("rounds") is not None,
     )
 
 
@@ -61,14 +68,17 @@ def _resolve(
     of_modes = [rule for each in modes.MODES.values() for rule in each.house_rules]
     known = {rule.name: rule for rule in (*of_modes, *_EVERY_GAME)}
     form = defstruct("Asked", [(rule.name, rule.accepts, rule.usual) for rule in known.values()])
-    asked = structs.asdict(decode(dict(rules), form, "House rules"))
+    try:
+        asked = structs.asdict(decode(dict(rules), form, "House rules"))
+    except HubError as error:
+        raise _by_label(error, known) from None
     for name, rule in known.items():
         if rule not in mode.house_rules + _EVERY_GAME and asked[name] != rule.usual:
             raise HubError(
                 f'The house rule "{name}" has no meaning in the {mode.id} game; leave it out.',
                 "rule_does_not_fit",
             )
-    check_referee(asked["referee"])
+    asked["referee"] = checked_referee(asked["referee"])
     asked["word"] = names.checked_word(asked["word"])
     asked["extra_lives"] = {_owner(players, who): n for who, n in asked["extra_lives"].items()}
     asked["rounds"] = asked["rounds"] or mode.usual_rounds(len(players))
@@ -77,10 +87,19 @@ def _resolve(
     return Rules(**asked)
 
 
-def check_referee(name: str) -> None:
+def _by_label(error: HubError, known: Mapping[str, HouseRule]) -> HubError:
+    """A bad value is told by the label that the form shows, not by its key."""
+    found = re.fullmatch(r'House rules: "(\w+)[^"]*" (should be .*)', str(error))
+    if found and (label := known[found[1]].label):
+        return HubError(f"{label} {found[2]}", error.code)
+    return error
+
+
+def checked_referee(name: str) -> RefereeName:
     if name not in REFEREES:
         fix = likely(name, REFEREES)
         raise HubError(f'There is no referee "{name[:40]}"; {fix}', "unknown_referee")
+    return name
 
 
 def _owner(players: tuple[Player, ...], who: str) -> int:
@@ -96,3 +115,12 @@ def as_asked(game: Game) -> dict[str, Any]:
     lives = game.rules.extra_lives
     rules["extra_lives"] = {each.name: lives[each.id] for each in game.players if each.id in lives}
     return {rule.name: rules[rule.name] for rule in game.mode.house_rules + _EVERY_GAME}
+
+
+def for_rematch(game: Game, started: Started) -> dict[str, Any]:
+    """As asked, but a number of rounds that nobody chose follows the number of players."""
+    rules = as_asked(game)
+    usual = game.mode.usual_rounds(len(started.players))
+    if "rounds" in rules and rules["rounds"] == usual and not started.rounds_chosen:
+        rules["rounds"] = None
+    return rules

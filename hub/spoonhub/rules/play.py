@@ -18,7 +18,8 @@ def begin(started: Started) -> Game:
     chairs = tuple(player.id for player in players)
     mode, rules = modes.find(started.mode), started.rules
     rules = replace(rules, rounds=rules.rounds or mode.usual_rounds(len(players)))
-    return Game(mode, rules, players, started.dealer, started.simulated, chairs)
+    game = Game(mode, rules, players, started.dealer, started.simulated, chairs)
+    return game.with_buttons(started.buttons)
 
 
 def apply(game: Game, entry_id: int, move: Move) -> Game:
@@ -28,7 +29,7 @@ def apply(game: Game, entry_id: int, move: Move) -> Game:
         case entries.Renamed():
             return game.with_player(move.player, name=move.name)
         case entries.Joined():
-            return _joined(game, move)
+            return _joined(game, move).with_buttons(move.buttons)
         case _ if game.over:
             return game
         case entries.Left():
@@ -36,13 +37,16 @@ def apply(game: Game, entry_id: int, move: Move) -> Game:
         case entries.Seated():
             seats = {player: seat for seat, player in enumerate(move.order)}
             players = tuple(sorted(game.players, key=lambda player: seats[player.id]))
-            return replace(game, players=players, chairs=tuple(player.id for player in players))
+            chairs = tuple(player.id for player in players)
+            return replace(game, players=players, chairs=chairs).with_buttons(move.buttons)
         case entries.DealerChosen():
             return replace(game, dealer=game.first_in(move.player))
+        case entries.RefereeChosen():
+            return replace(game, rules=replace(game.rules, referee=move.referee))
         case entries.WrappedUp():
             return replace(game, wrapped_up=True)
         case entries.Finished():
-            return replace(game, over=True)
+            return replace(game, over=True, abandoned=move.needs_a_round and not game.played)
 
 
 def _ruled(game: Game, entry_id: int, move: entries.Ruled) -> Game:
@@ -80,6 +84,9 @@ def _joined(game: Game, move: entries.Joined) -> Game:
         points=min(player.points for player in game.still_in),
         out_in=None,
     )
+    if known and move.keeps_score:
+        letters = known.letters if known.out else max(known.letters, newcomer.letters)
+        newcomer = replace(known, name=move.name, letters=letters)
     return replace(
         game,
         players=(*game.players[: move.seat], newcomer, *game.players[move.seat :]),

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from spoonhub.data.entries import Change, Corrected, Log, Move, Ruled, Started, Undone
+from spoonhub.data.entries import ButtonsKept, Change, Corrected, Log, Move, Ruled, Started, Undone
 from spoonhub.rules import play
 from spoonhub.rules.game import Game
 
@@ -25,12 +25,16 @@ def replay(log: Log, before: int | None = None) -> Game:
     changes = standing_changes(log)
     corrected = {each.round: each.ruling for _, each in changes if isinstance(each, Corrected)}
     game = play.begin(started)
-    for entry_id, change in changes:
+    kept = [(each, entry) for each, entry in log if isinstance(entry, ButtonsKept)]  # never undone
+    lines: list[tuple[int, Change | ButtonsKept]] = [*changes, *kept]
+    for entry_id, change in sorted(lines, key=lambda line: line[0]):
         if entry_id == before:
             break
         if isinstance(change, Ruled) and entry_id in corrected:
             change = replace(change, ruling=corrected[entry_id])
-        if not isinstance(change, Corrected):
+        if isinstance(change, ButtonsKept):
+            game = game.with_buttons(change.buttons)
+        elif not isinstance(change, Corrected):
             game = play.apply(game, entry_id, change)
     return game
 

@@ -27,7 +27,7 @@ from spoonhub.table import views
 from spoonhub.table.sheet import Sheet
 
 Keys = dict[str, Any]
-_HOW = "# Run it with `spoons play FILE`. To report a wrong verdict, change what it expects.\n"
+_HOW = "# Play it with `spoons play FILE`. To report a wrong verdict, change what it expects.\n"
 _CUT = "# A pad sent more edges than the hub keeps, so this round may replay differently.\n"
 
 
@@ -43,7 +43,7 @@ def of_scramble(journal: Journal, scramble_id: int) -> str:
     players = tuple(Player(each.id, each.name) for each in then.still_in)
     chairs = tuple(each.id for each in players)
     game = Game(then.mode, then.rules, players, then.dealer, then.simulated, chairs)
-    file = _File(f"Scramble {scramble_id} of game {game_id}", game, len(players), recording.layout)
+    file = _File(f"Scramble {scramble_id} of game {game_id}", [game], recording.layout)
     step: Keys = {"overrule": True} if (scramble_id, "overruled") in saved.marks else {}
     with suppress(HubError):  # a correction may have left its ruling without a place
         if line and line.applied:
@@ -61,7 +61,7 @@ def of_game(journal: Journal, game_id: int) -> str:
         games.append(advance(games[-1], saved.log[:length]))
     first = next(iter(saved.scrambles), None)
     layout = Layout() if first is None else journal.recording(first)[1].layout
-    file = _File(f"Game {game_id}", games[0], max(len(game.players) for game in games), layout)
+    file = _File(f"Game {game_id}", games, layout)
     rounds = _Rounds(journal, saved, file)
     for (_, entry), before, after in zip(saved.log[1:], games, games[1:], strict=False):
         if isinstance(entry, entries.Ruled):
@@ -76,14 +76,18 @@ def of_game(journal: Journal, game_id: int) -> str:
 class _File:
     """A scenario file, written step by step."""
 
-    def __init__(self, title: str, game: Game, most_players: int, layout: Layout) -> None:
+    def __init__(self, title: str, games: list[Game], layout: Layout) -> None:
+        """`games` is the game at each step."""
+        game = games[0]
+        declared = [len(each.players) for each in games if each.rules.referee == "declared"]
+        most_players = max(declared, default=0)
         head: Keys = {
             "title": title,
             "players": [player.name for player in game.players],
             "mode": game.mode.id,
             "dealer": game.name(game.dealer),
         }
-        if game.rules.referee == "declared" and len(layout.seats) < most_players:
+        if len(layout.seats) < most_players:
             # It was played at another table, or one that no recording shows.
             tables = plain_table(0, [f"seat {n}" for n in range(1, most_players + 1)])
         else:
@@ -103,6 +107,8 @@ class _File:
         layout = sensed_layout(tablefile.from_tables(tables, "The table"))
         usual = structs.asdict(usual_setup(game, layout))
         setup = {k: v for k, v in structs.asdict(recording.setup).items() if v != usual[k]}
+        if layout.seats:  # who sat where may have come from the game before
+            setup["seats"] = recording.setup.seats
         raw = recorded.Recorded(
             list(recording.watched),
             recording.ended_ns / MS,
@@ -166,7 +172,8 @@ def _change(game: Game, entry: entries.Change | entries.Undone) -> Keys:
             line = [each.id for each in game.history].index(entry.round) + 1
             return {"correct": {"line": line} | views.of_ruling(game, entry.ruling)}
         case entries.Joined():
-            return {"join": {"name": entry.name, "seat": entry.seat}}
+            join = {"name": entry.name, "seat": entry.seat}
+            return {"join": join if entry.keeps_score else join | {"afresh": True}}
         case entries.Left():
             return {"leave": game.name(entry.player)}
         case entries.Renamed():
@@ -175,6 +182,8 @@ def _change(game: Game, entry: entries.Change | entries.Undone) -> Keys:
             return {"seats": [game.name(each) for each in entry.order]}
         case entries.DealerChosen():
             return {"dealer": game.name(entry.player)}
+        case entries.RefereeChosen():
+            return {"referee": entry.referee}
         case entries.WrappedUp():
             return {"wrap_up": True}
         case entries.Finished():
@@ -185,6 +194,8 @@ def _change(game: Game, entry: entries.Change | entries.Undone) -> Keys:
 def _standings(game: Game) -> Keys:
     facts = expectations.of_game(game)
     scores = game.mode.needs.scores
+    if game.over and not game.played:  # a game of format 1 had winners even so
+        return {key: facts[key] for key in scores}
     return {key: facts[key] for key in (*scores, "winners" if game.over else "dealer")}
 
 

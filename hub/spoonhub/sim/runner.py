@@ -95,15 +95,19 @@ def _acts(table: SimTable, step: Step) -> Iterator[Callable[[], object]]:
     if step.restart:
         yield table.restart
     if step.join:
-        yield partial(table.join, step.join.name, step.join.seat)
+        yield partial(table.hub.do, commands.Join(**structs.asdict(step.join)))
     if step.leave is not None:
         yield partial(table.leave, step.leave)
     for who, name in step.rename.items():
         yield partial(table.rename, who, name)
     if step.seats is not None:
         yield partial(table.seat, *step.seats)
+    for who, button in step.buttons.items():
+        yield partial(table.choose_button, who, button)
     if step.dealer is not None:
         yield partial(table.choose_dealer, step.dealer)
+    if step.referee is not None:
+        yield partial(table.choose_referee, step.referee.strip().lower())
     if step.wrap_up:
         yield table.wrap_up
     yield partial(table.switch_off, *_listed(step.switch_off))

@@ -23,6 +23,8 @@ Keys = dict[str, Any]
 Names = list[Name] | Name
 Timed = dict[str, list[Ms] | Ms] | Names  # by pad or button, when; or just which, for now
 Number = Annotated[int, Meta(ge=1, le=10**9)]
+# How a download of the first release begins. There, whoever came back started afresh.
+_FIRST_RELEASE = "# Run it with `spoons play FILE`. To report"
 
 
 class Rule(Verdict):
@@ -42,6 +44,7 @@ class Join(Struct):
 
     name: str
     seat: int | None = None
+    afresh: bool = False
 
 
 class Step(Struct):
@@ -53,7 +56,9 @@ class Step(Struct):
     leave: Who | None = None
     rename: dict[str, str] = {}
     seats: list[Who] | None = None
+    buttons: dict[str, Name] = {}
     dealer: Who | None = None
+    referee: str | None = None
     wrap_up: bool = False
     switch_off: Names = []
     switch_on: Names = []
@@ -111,6 +116,9 @@ def loads(text: str, where: str) -> Scenario:
     steps = [file.step] if isinstance(file.step, dict) else file.step
     if not steps:
         raise HubError(f"{where}: nothing happens in it; add a [[step]].")
+    read = [_step(step, f"{where}, step {number}") for number, step in enumerate(steps, 1)]
+    if text.startswith(_FIRST_RELEASE):
+        read = [replace(s, join=s.join and replace(s.join, afresh=True)) for s in read]
     return Scenario(
         where,
         file.title,
@@ -120,7 +128,7 @@ def loads(text: str, where: str) -> Scenario:
         file.rules,
         file.seed,
         _layout(file, where),
-        [_step(step, f"{where}, step {number}") for number, step in enumerate(steps, 1)],
+        read,
     )
 
 

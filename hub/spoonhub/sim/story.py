@@ -40,10 +40,15 @@ def _told(before: Game, game: Game, entry_id: int, entry: entries.Entry) -> str:
             return f"{game.name(entry.player)} leaves."
         case entries.Renamed():
             return f"{before.name(entry.player)} is now {entry.name}."
+        case entries.Seated() if game.players == before.players and game.buttons != before.buttons:
+            at = [f"{p.name} at {game.buttons[p.id]}" for p in game.players if p.id in game.buttons]
+            return f"Seat buttons: {', '.join(at)}."
         case entries.Seated():
             return f"New seats: {', '.join(player.name for player in game.players)}."
         case entries.DealerChosen():
             return f"{game.name(game.dealer)} deals next."
+        case entries.RefereeChosen():
+            return f"The referee is {entry.referee} from here."
         case entries.WrappedUp():
             return "Wrapping up: sudden death from here."
         case entries.Finished():

@@ -180,6 +180,12 @@ class SimTable:
     def choose_dealer(self, who: Who) -> None:
         self.hub.do(commands.ChooseDealer(who))
 
+    def choose_button(self, who: Who, button: str | int) -> None:
+        self.hub.do(commands.ChooseButton(str(button), who))
+
+    def choose_referee(self, referee: str) -> None:
+        self.hub.do(commands.ChooseReferee(referee))
+
     def wrap_up(self) -> None:
         self.hub.do(commands.WrapUp())
 

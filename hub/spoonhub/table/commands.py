@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from spoonhub.data import entries
 from spoonhub.data.errors import Conflict, HubError
 from spoonhub.journal import backups
 from spoonhub.rules import checks, house, play
-from spoonhub.rules.game import Who
-from spoonhub.table import asking, seats
+from spoonhub.rules.game import Who, find
+from spoonhub.table import asking, buttons, seats
 from spoonhub.table.ledger import Ledger
 from spoonhub.table.notices import Notice
 from spoonhub.table.sensing import Sensing
@@ -55,8 +56,10 @@ class NewGame(Struct):
             earliest_grab_ms=wiring.layout.timing.earliest_grab_ms,
             simulated=wiring.simulated,
         )
-        seats.check_buttons(play.begin(started), parts.sensing.layout, HubError)
-        parts.ledger.start(started)
+        game, last = play.begin(started), parts.ledger.sheet
+        seats.check_buttons(game, wiring.layout, HubError)
+        given = buttons.at_start(game, last.game if last else None, parts.sensing.layout)
+        parts.ledger.start(replace(started, buttons=given))
 
 
 class Rule(checks.Verdict):
@@ -101,12 +104,15 @@ class Join(Struct):
 
     name: str
     seat: int | None = None
+    afresh: bool = False  # someone who comes back starts as a newcomer does
 
     def run(self, parts: Parts) -> None:
         game = parts.ledger.game
-        entry = checks.join(game, self.name, self.seat)
-        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.layout, Conflict)
-        parts.ledger.add(entry)
+        entry = checks.join(game, self.name, self.seat, self.afresh)
+        after = play.apply(game, 0, entry)
+        seats.check_buttons(after, parts.sensing.wiring.layout, Conflict)
+        given = buttons.after_join(game, after.player(entry.player), parts.sensing.layout)
+        parts.ledger.add(replace(entry, buttons=given))
 
 
 class Leave(Struct):
@@ -134,7 +140,35 @@ class Seat(Struct):
     players: Sequence[Who]
 
     def run(self, parts: Parts) -> None:
-        parts.ledger.add(checks.seat(parts.ledger.game, self.players))
+        game = parts.ledger.game
+        entry = checks.seat(game, self.players)
+        given = buttons.after_move(game, entry.order, parts.sensing.layout)
+        parts.ledger.add(replace(entry, buttons=given))
+
+
+class ChooseButton(Struct):
+    """Say who sits at a seat button."""
+
+    button: str
+    player: Who
+
+    def run(self, parts: Parts) -> None:
+        game = checks.running(parts.ledger.game)
+        player = find(game.players, self.player)
+        given = buttons.after_choice(game, player, self.button, parts.sensing.layout)
+        parts.ledger.add(entries.Seated(tuple(each.id for each in game.players), given))
+
+
+class ChooseReferee(Struct):
+    """Play on under another referee."""
+
+    referee: str
+
+    def run(self, parts: Parts) -> None:
+        game = parts.ledger.game
+        entry = checks.referee(game, self.referee)
+        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.wiring.layout, Conflict)
+        parts.ledger.add(entry)
 
 
 class ChooseDealer(Struct):

@@ -1,5 +1,6 @@
 """The commands about pads, and about the rounds that they sense."""
 
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from spoonhub.referee.outcomes import Ended
 from spoonhub.rules import checks
 from spoonhub.sensors import faults
 from spoonhub.sensors.simulated import SimBus
+from spoonhub.table import buttons
 from spoonhub.table.commands import Announce, Parts
 
 LENT = "The scorekeeper is setting up the pads, and can see them. No round is timed meanwhile."
@@ -114,6 +116,7 @@ class LendSensors(Struct):
             scramble = parts.ledger.add_scramble(ended)  # any sneak is shown to everyone at once
             if not ended.scramble.lifts and not ended.scramble.premature:
                 parts.ledger.mark(scramble, "dismissed")
+        _keep_buttons(parts)
         sensing.rewire(sensing.layout, simulation=False, lent=True)
         Announce("setup", LENT).run(parts)
 
@@ -125,8 +128,17 @@ class Rewire(Struct):
     simulation: bool = False
 
     def run(self, parts: Parts) -> None:
+        _keep_buttons(parts)
         parts.sensing.rewire(self.layout, self.simulation)
         parts.announced.pop("setup", None)
+
+
+def _keep_buttons(parts: Parts) -> None:
+    if (sheet := parts.ledger.sheet) and (
+        kept := buttons.to_keep(sheet.game, parts.sensing.layout)
+    ):
+        with suppress(HubError):  # a full disk must not keep the sensors from the table
+            parts.ledger.add(kept)
 
 
 class _Edge(Struct, forbid_unknown_fields=True):

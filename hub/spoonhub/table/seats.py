@@ -1,23 +1,33 @@
-"""Who sits at which button, and what the referee must know of a game."""
+"""What the referee must know of a game, and what the seat buttons' presses mean for it."""
 
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
+from spoonhub.data.phrases import listed
 from spoonhub.data.scrambles import Scramble, Setup
-from spoonhub.rules import names
 from spoonhub.rules.checks import Verdict
 from spoonhub.rules.game import Game, Player
+from spoonhub.table import buttons
+from spoonhub.table.notices import Notice
 
 
 def seating(game: Game, layout: Layout) -> dict[str, Player]:
-    """A button named after a player is theirs; the rest go in order to the rest of the chairs."""
-    if not layout.buttons:
-        return {}
-    known = {player.id: player for player in game.players + game.departed}
-    by_key = {names.key(known[each].name): known[each] for each in game.chairs}
-    own = {b: by_key.pop(names.key(b)) for b in layout.seats if names.key(b) in by_key}
-    spare = (button for button in layout.seats if button not in own)
-    seated = own | dict(zip(spare, by_key.values(), strict=False))
-    return {button: player for button, player in seated.items() if player in game.players}
+    """The players by their buttons, of those that the table has."""
+    held = buttons.held(game, layout)
+    return {held[each.id]: each for each in game.players if held.get(each.id) in layout.seats}
+
+
+def lost(game: Game, layout: Layout) -> list[Notice]:
+    """Says why a declared game is refereed as a strict one."""
+    if game.over or not layout.pads or game.rules.referee != "declared":
+        return []
+    seated = seating(game, layout).values()
+    if not (names := [each.name for each in game.still_in if each not in seated]):
+        return []
+    text = (
+        f"{listed(names)} {'has' if len(names) == 1 else 'have'} no seat button, so the referee "
+        "is strict and nobody needs to press. Choose one under Players, or add one in set-up."
+    )
+    return [Notice("no_button", text)]
 
 
 def check_buttons(game: Game, layout: Layout, error: type[HubError]) -> None:
@@ -57,11 +67,11 @@ def four(game: Game, scramble: Scramble) -> Player | None:
 
 
 def claimed(
-    game: Game, layout: Layout, scramble: Scramble, buttons: tuple[str, ...]
+    game: Game, layout: Layout, scramble: Scramble, pressed: tuple[str, ...]
 ) -> Verdict | None:
     """The ruling that the losers' presses amount to, unless it takes a person to decide."""
     seated = seating(game, layout)
-    losers = [seated[button].id for button in buttons]
+    losers = [seated[button].id for button in pressed]
     first = scramble.four if four(game, scramble) else None
     unsure = first is None and (scramble.presses or game.rules.referee == "declared")
     if unsure and "trophy" in game.mode.needs.roles:

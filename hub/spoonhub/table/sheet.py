@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from spoonhub.data.entries import Entry, Result, Ruled, Summary
+from spoonhub.data.entries import Entry, Result, Ruled, Started, Summary
 from spoonhub.data.errors import Conflict, NotFound
 from spoonhub.data.scrambles import Lift, Scramble
 from spoonhub.data.signals import MS
@@ -26,6 +26,12 @@ class Sheet(Struct, frozen=True):
     @classmethod
     def of(cls, saved: Saved) -> "Sheet":
         return cls(saved, replay(saved.log))
+
+    @property
+    def started(self) -> Started:
+        started = self.saved.log[0][1]
+        assert isinstance(started, Started)
+        return started
 
     def with_entry(self, entry_id: int, entry: Entry) -> "Sheet":
         log = (*self.saved.log, (entry_id, entry))

@@ -59,12 +59,13 @@ def of(facts: Facts, journal: Journal) -> State:
     game = sheet.game if sheet else None
     seated = seats.seating(game, layout) if game else {}
     of_pads = notices.of_pads(game, status, layout, sensed.problems)
+    no_button = seats.lost(game, layout) if game else []
     table = TableView(
         phase=status.phase,
         unscored=[views.of_scramble(sheet, each) for each in sheet.unscored()] if sheet else [],
         asking=asking.asked(sheet, status.away) if sheet else None,
         prompt=words.prompt(game, status),
-        notices=[*facts.announced, *sensed.failures, *of_pads],
+        notices=[*facts.announced, *sensed.failures, *of_pads, *no_button],
         sensors="simulated" if sensed.simulated else "real" if layout.pads else "none",
         pads=[pad.name for pad in layout.pads],
         covered=None if status.phase == "live" else status.sight.covered,

@@ -103,6 +103,7 @@ class GameView(Struct, frozen=True):
     players: list[PlayerView]
     departed: list[dict[str, int | str]]
     rules: dict[str, Any]
+    rematch_rules: dict[str, Any]
     word: Sequence[str]
     sudden_death: bool
     unofficial: bool
@@ -130,6 +131,7 @@ def of_game(sheet: Sheet, seated: dict[str, Player]) -> GameView:
         players=[_player(game, each, buttons.get(each.id)) for each in game.players],
         departed=[{"id": each.id, "name": each.name} for each in game.departed],
         rules=rules,
+        rematch_rules=house.for_rematch(game, sheet.started),
         word=game.word,
         sudden_death=game.sudden_death,
         unofficial=game.mode.unofficial(game),

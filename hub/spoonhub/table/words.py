@@ -106,6 +106,8 @@ def change(game: Game, entry: entries.Change) -> str:
             return "the new seats"
         case entries.DealerChosen():
             return "the choice of dealer"
+        case entries.RefereeChosen():
+            return "the new referee"
         case entries.WrappedUp():
             return "wrapping up"
         case entries.Finished():
@@ -113,7 +115,8 @@ def change(game: Game, entry: entries.Change) -> str:
 
 
 def who_won(game: Game) -> str:
-    winners = [player.name for player in game.winners]
+    if not (winners := [player.name for player in game.winners]):
+        return "No round was played, so nobody wins."
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}!"
 
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from flask import Blueprint, Response
 
+from spoonhub.rules.checks import Verdict
 from spoonhub.rules.game import Who
-from spoonhub.table import commands, pad_commands, views
-from spoonhub.web.context import answer, do, hub
+from spoonhub.table import commands, pad_commands, preview, views
+from spoonhub.web.context import answer, body, do, hub
 
 routes = Blueprint("game", __name__, url_prefix="/api")
 
@@ -21,6 +22,8 @@ for method, path, command in (
     ("POST", "/players", commands.Join),
     ("PUT", "/seats", commands.Seat),
     ("PUT", "/dealer", commands.ChooseDealer),
+    ("PUT", "/buttons/<path:button>", commands.ChooseButton),
+    ("PUT", "/referee", commands.ChooseReferee),
     ("POST", "/wrap-up", commands.WrapUp),
     ("POST", "/finish", commands.Finish),
     ("POST", "/go", pad_commands.Go),
@@ -48,6 +51,11 @@ def leave(player: str) -> Response:
 def _who(part: str) -> Who:
     """In a path, digits are an id and anything else is a name."""
     return int(part) if part.isascii() and part.isdigit() and len(part) < 10 else part
+
+
+@routes.post("/rounds/<int:round_id>/preview")
+def preview_correction(round_id: int) -> Response:
+    return answer({"warning": preview.warning(hub().table.sheet, round_id, body(Verdict))})
 
 
 @routes.get("/rounds")
