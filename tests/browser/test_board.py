@@ -35,8 +35,9 @@ def test_any_table_fits_a_tv_and_a_phone_in_the_dark(sim_hub, open_page, axe):
     expect(tv.locator(".call bdi")).to_have_text("שרה (")
     sim_hub.post("/api/games", players=CROWD[:9], mode="regal")
     shows(tv, "unofficial chart")
+    sim_hub.post("/api/rounds", sporks=CROWD[:4])
     sim_hub.post("/api/finish")
-    shows(tv, "9 players share the win!")
+    shows(tv, "5 players share the win!")
     assert tv.evaluate(SPILLS) == []
 
 

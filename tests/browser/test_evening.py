@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -77,6 +78,8 @@ def test_players_come_and_go_until_bedtime(hub, screen, axe):
     tap(dialog, "Rename", "Di", "Make dealer", "Ann", "Leave the game")
     expect(dialog.locator(".seat")).to_have_text(["Bob", "Dideals", "Cy"])
     tap(page, "Close", "More", "Wrap up")
+    shows(page, "sudden death")
+    expect(page.locator(".tile .letters b")).to_have_count(0)
     tile(page, "Cy").click()
     shows(page, "Cy is out.")
     tap(page, "More", "Finish now")
@@ -88,7 +91,13 @@ def test_players_come_and_go_until_bedtime(hub, screen, axe):
     shows(page, "Round 1")
     assert letters(hub) == {"Bob": "", "Di": "", "Cy": ""}
     hub.post("/api/finish")
-    tap(page, "Change game", "Sporks Galore", "Start the game")
+    shows(page, "Nobody wins")
+    tap(page, "Change game")
+    expect(page.locator(".preset")).to_have_count(4)
+    tap(page, "Regal")
+    page.get_by_text("House rules", exact=True).click()
+    page.get_by_label("Sporks Galore").check()
+    tap(page, "Start the game")
     shows(page, "1 spoon and 2 sporks")
 
 
@@ -101,6 +110,9 @@ def test_a_tap_on_the_score_sheet_corrects_a_round(hub, screen, axe):
     button(page, "Round 1").click()
     page.get_by_label("No spoon").select_option(label="Ann")
     tap(page, "Correct the round")
+    shows(page, "The game would be open again")
+    assert hub.state()["game"]["over"]
+    tap(page, "Correct it anyway")
     expect(page.get_by_text("Ann wins!")).to_have_count(0)
     assert letters(hub) == {"Ann": "N", "Bo": "N"}
 
@@ -140,9 +152,13 @@ def test_past_games_are_famous_exported_resumed_and_removed(hub, screen, axe):
     assert len(json.loads(exported("JSON"))["games"]) == 2
 
     tap(page.locator(".games li").first, "Remove")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"Classic of .*:.*Zoë, =1\+1"))
     tap(page, "Remove it")
-    expect(page.locator(".games li")).to_have_count(1)
-    hub.post("/api/games", players=["Gran", "Ann"])
+    expect(page.locator(".fame")).to_have_count(0)
+    newest = hub.post("/api/games", players=["Gran", "Ann"])["game"]
+    tap(page.locator(".games"), "Put it back")
+    expect(page.locator(".fame")).to_contain_text("Zoë")
+    assert hub.state()["game"] == newest
     tap(page, "Resume")
     shows(page, "Di has S.")
 

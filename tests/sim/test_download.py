@@ -42,7 +42,7 @@ def assert_same_game(sheet, again):
             [verdict(scramble) for scramble in sheet.saved.scrambles.values()],
             [(line.ruling, line.applied, numbers[line.scramble]) for line in sheet.game.history],
             {(numbers[each], mark) for each, mark in sheet.saved.marks},
-            structs.replace(sheet.game, history=(), simulated=True),
+            structs.replace(sheet.game, history=(), simulated=True, buttons={}),
         )
 
     assert numbered(again) == numbered(sheet)

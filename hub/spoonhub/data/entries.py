@@ -138,11 +138,15 @@ class Removed(_Entry, frozen=True):
     """The game was hidden from lists, exports and the hall of fame. Saved."""
 
 
+class Restored(_Entry, frozen=True):
+    """A removed game was put back in its place. Saved."""
+
+
 Move = (
     Ruled | Joined | Left | Renamed | Seated | DealerChosen | RefereeChosen | WrappedUp | Finished
 )
 Change = Move | Corrected  # what undo reverses
-Entry = Started | Change | Undone | ButtonsKept | Resumed | Removed
+Entry = Started | Change | Undone | ButtonsKept | Resumed | Removed | Restored
 Log = tuple[tuple[int, Entry], ...]  # one game's entries with their ids, Started first
 
 

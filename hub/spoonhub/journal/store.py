@@ -248,12 +248,13 @@ class Journal:
             raise NotFound(f"There is no scramble {scramble}; reload.", "unknown_scramble")
         return rows[0][0], _read(rows[0][1], Recording)
 
-    def games(self, limit: int, before: int | None = None) -> list[Listed]:
+    def games(self, limit: int, before: int | None = None, removed: bool = False) -> list[Listed]:
         """Newest first."""
         rows = self._rows(
-            "SELECT id, started_at, summary FROM games WHERE id < ? AND NOT removed "
+            "SELECT id, started_at, summary FROM games WHERE id < ? AND removed = ? "
             "ORDER BY id DESC LIMIT ?",
             _LARGEST_ID if before is None else before,
+            removed,
             limit,
         )
         return [Listed(each, at, _read(summary, Summary)) for each, at, summary in rows]

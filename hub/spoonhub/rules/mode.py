@@ -36,6 +36,7 @@ class Preset(Struct, frozen=True):
     name: str
     about: str
     rules: dict[str, Any] = {}
+    variant: bool = False  # reached through the house rules, with no button of its own
 
 
 class Mode(ABC):

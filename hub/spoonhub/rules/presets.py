@@ -3,8 +3,6 @@
 from operator import itemgetter
 from typing import Any
 
-from msgspec import structs
-
 from spoonhub.rules import house, play
 from spoonhub.rules.mode import Mode, Preset
 from spoonhub.rules.modes import MODES
@@ -12,7 +10,14 @@ from spoonhub.rules.modes import MODES
 
 def on_offer(players: int) -> dict[str, Any]:
     presets = [
-        structs.asdict(preset) | {"mode": mode.id, "rounds": length(mode, preset, players)}
+        {
+            "id": preset.id,
+            "name": preset.name,
+            "about": preset.about,
+            "mode": mode.id,
+            "rules": preset.rules,
+            "rounds": length(mode, preset, players),
+        }
         for mode in MODES.values()
         for preset in mode.presets
     ]
@@ -34,6 +39,7 @@ def _form(mode: Mode) -> dict[str, Any]:
     return {
         "players": (mode.players[0], mode.players[-1]),
         "draws_dealer": mode.draws_dealer,
+        "games": [preset.id for preset in mode.presets if not preset.variant],
         "icon": mode.icon,
         "house_rules": [
             {"name": rule.name, "usual": rule.usual, "label": rule.label, "hint": rule.hint}

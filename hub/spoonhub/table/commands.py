@@ -212,6 +212,15 @@ class Remove(Struct):
         parts.ledger.shelve(self.game_id, entries.Removed())
 
 
+class PutBack(Struct):
+    """Undo a game's removal, and leave any newer game on the table."""
+
+    game_id: int
+
+    def run(self, parts: Parts) -> None:
+        parts.ledger.shelve(self.game_id, entries.Restored())
+
+
 class RestoreBackup(Struct):
     """Add the games of the backup that is on offer in the data folder."""
 

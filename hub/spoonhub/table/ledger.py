@@ -62,8 +62,10 @@ class Ledger:
             sheet = self._with_entry(sheet, entry)
         self.sheet, self.version = sheet, self.version + 1
 
-    def shelve(self, game_id: int, entry: entries.Resumed | entries.Removed) -> None:
-        """Bring any game to the table, or hide it."""
+    def shelve(
+        self, game_id: int, entry: entries.Resumed | entries.Removed | entries.Restored
+    ) -> None:
+        """Bring any game to the table, hide it, or put it back."""
         self._with_entry(Sheet.of(self.journal.game(game_id)), entry)
         self.reload()
 

@@ -16,6 +16,7 @@ for method, path, command in (
     ("POST", "/games", commands.NewGame),
     ("POST", "/games/<int:game_id>/resume", commands.Resume),
     ("DELETE", "/games/<int:game_id>", commands.Remove),
+    ("POST", "/games/<int:game_id>/restore", commands.PutBack),
     ("POST", "/rounds", commands.Rule),
     ("PUT", "/rounds/<int:round_id>", commands.Correct),
     ("POST", "/undo", commands.Undo),

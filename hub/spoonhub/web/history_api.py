@@ -7,7 +7,7 @@ from flask import Blueprint, Response, request
 from msgspec import structs
 
 from spoonhub.data.errors import Unavailable
-from spoonhub.journal.store import Journal
+from spoonhub.journal.store import Journal, Listed
 from spoonhub.rules import modes, presets
 from spoonhub.table import export
 from spoonhub.table.sheet import Sheet
@@ -21,13 +21,16 @@ _exports = threading.BoundedSemaphore(2)  # anyone may export, and each holds a 
 
 @routes.get("/games")
 def games() -> Response:
-    listed = hub().journal.games(GAMES_A_PAGE + 1, request.args.get("before", type=int))
-    page = [
-        {"id": game.id, "started_at": game.started_at, **structs.asdict(game.summary)}
-        | {"title": modes.find(game.summary.mode).title(game.summary.rules)}
-        for game in listed[:GAMES_A_PAGE]
-    ]
+    before, removed = request.args.get("before", type=int), request.args.get("removed") == "1"
+    listed = hub().journal.games(GAMES_A_PAGE + 1, before, removed)
+    page = [_listing(game) for game in listed[:GAMES_A_PAGE]]
     return answer({"games": page, "more": len(listed) > GAMES_A_PAGE})
+
+
+def _listing(game: Listed) -> dict[str, object]:
+    mode = modes.find(game.summary.mode)
+    told = {"title": mode.title(game.summary.rules), "needs": mode.needs}
+    return {"id": game.id, "started_at": game.started_at, **structs.asdict(game.summary), **told}
 
 
 @routes.get("/games/<int:game_id>")

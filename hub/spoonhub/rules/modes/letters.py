@@ -38,12 +38,14 @@ class Letters(Mode):
             "Sudden death",
             "SPOON until one player is out, then each loser is out at once.",
             {"sudden_death": True},
+            variant=True,
         ),
         Preset(
             "first_out",
             "First out ends it",
             "Nobody sits out: fewest letters wins.",
             {"first_out_ends": True},
+            variant=True,
         ),
     )
 

@@ -44,8 +44,11 @@ class Regal(Mode):
             "Sporks Galore",
             "Regal with one more spork a round.",
             {"sporks_galore": True},
+            variant=True,
         ),
-        Preset("fun_runs", "Fun Runs", "Regal, collecting straights.", {"fun_runs": True}),
+        Preset(
+            "fun_runs", "Fun Runs", "Regal, collecting straights.", {"fun_runs": True}, variant=True
+        ),
     )
     draws_dealer = True
     icon = "spork"

@@ -1,4 +1,5 @@
 import { h, icon } from "./dom.js";
+import { fitted } from "./names.js";
 import { counted, keepsPoints, named, signed } from "./words.js";
 
 /** A player's letters as tiles, or their points. */
@@ -6,7 +7,9 @@ export function tally(game, player) {
   if (keepsPoints(game)) {
     return h("b.points", signed(player.points), h("span.unseen", " points"));
   }
-  if (!game.word.length) return h("span.still", !player.out && icon("spoon"));
+  // In sudden death no more letters are given, so none is shown as spare.
+  const word = game.sudden_death ? game.word.slice(0, player.strikes) : game.word;
+  if (!word.length) return h("span.still", !player.out && icon("spoon"));
   return h(
     "bdi.letters",
     {
@@ -14,7 +17,7 @@ export function tally(game, player) {
       "aria-label": player.letters ? `has ${player.letters}` : "no letters",
       style: { "--letters": game.word.length },
     },
-    game.word.map((letter, at) => (at < player.strikes ? h("b.got", letter) : h("b", "\u00a0"))),
+    word.map((letter, at) => (at < player.strikes ? h("b.got", letter) : h("b", "\u00a0"))),
   );
 }
 
@@ -53,7 +56,7 @@ export function standings(game) {
         h(
           "span.who",
           { class: player.name.length > 13 && "long" },
-          named(player.name),
+          fitted(player.name, game.players),
           h("span.tags", tags(game, player)),
         ),
         tally(game, player),

@@ -1,4 +1,5 @@
 import { h, icon } from "./dom.js";
+import { fitted } from "./names.js";
 import { counted, duration, named } from "./words.js";
 
 export const nameList = (names) => names.map((name, at) => [at > 0 && ", ", named(name)]);
@@ -6,12 +7,21 @@ export const nameList = (names) => names.map((name, at) => [at > 0 && ", ", name
 function most(game, field, title) {
   const top = Math.max(...game.players.map((player) => player[field]));
   const names = game.players.filter((player) => player[field] === top).map((each) => each.name);
-  return top > 0 && [title, top, names.length > 2 ? `${names.length} players` : nameList(names)];
+  return (
+    top > 0 && [
+      title,
+      top,
+      names.length > 2
+        ? `${names.length} players`
+        : names.map((name, at) => [at > 0 && ", ", fitted(name, game.players)]),
+    ]
+  );
 }
 
-function timed(record, title) {
+function timed({ records, players }, kind, title) {
+  const record = records[kind];
   if (!record) return null;
-  const who = record.name ? named(record.name) : record.round && `round ${record.round}`;
+  const who = record.name ? fitted(record.name, players) : record.round && `round ${record.round}`;
   return [title, duration(record.ms), who];
 }
 
@@ -20,28 +30,30 @@ export function winner(game, ...actions) {
   const played = night ?? game;
   const records = [
     night && most(night, "wins", "Most wins"),
-    timed(played.records.longest_sneak, "Longest sneak"),
-    timed(played.records.fastest_scramble, "Fastest scramble"),
+    timed(played, "longest_sneak", "Longest sneak"),
+    timed(played, "fastest_scramble", "Fastest scramble"),
     most(played, "trophies", "Most trophies"),
     most(played, "premature", "Most early grabs"),
   ].filter(Boolean);
   return h(
     "section.card.winner",
-    h("div.cheer", ["spork", "spoon", "trophy", "spoon", "spork"].map(icon)),
+    winners.length > 0 && h("div.cheer", ["spork", "spoon", "trophy", "spoon", "spork"].map(icon)),
     h(
       "h2",
       { class: winners.join().length > 24 && "long" },
       winners.length > 4 ? `${winners.length} players` : nameList(winners),
-      winners.length > 1 ? " share the win!" : " wins!",
+      ["Nobody wins", " wins!"][winners.length] ?? " share the win!",
     ),
-    !night && game.last && h("p.soft", `after ${counted(game.round, "round")}`),
+    winners.length
+      ? !night && game.last && h("p.soft", `after ${counted(game.round, "round")}`)
+      : h("p.soft", "No round was played."),
     actions,
     night && h("p.soft", `Tonight’s records, from ${night.games} games`),
     records.length > 0 &&
       h(
         "dl.records",
         records.map(([title, figure, who]) =>
-          h("div", h("dt", title), h("dd", h("span", who), " ", h("b", figure))),
+          h("div", h("dt", title), h("dd", h("span.holder", who), " ", h("b", figure))),
         ),
       ),
   );

@@ -3,7 +3,9 @@ import { h } from "./dom.js";
 const TURNS_TEXT = /[\u202a-\u202e\u2066-\u2069]/g;
 const MAY_RUN_LEFTWARD = /[\u0590-\uffff]/;
 
-export const named = (name) => h("bdi.name", name.replace(TURNS_TEXT, ""));
+export const withoutTurns = (name) => name.replace(TURNS_TEXT, "");
+
+export const named = (name) => h("bdi.name", withoutTurns(name));
 
 /** One of the hub's sentences, with each name kept from turning the words around it. */
 export function said(text, game) {

@@ -1,9 +1,11 @@
 import { h } from "../dom.js";
+import { shortened } from "../names.js";
 import { signed } from "../words.js";
 
 const WIDTH = 340;
-const [LEFT, RIGHT, TOP, FOOT] = [28, 112, 12, 24];
+const [LEFT, RIGHT, TOP, FOOT] = [28, 128, 12, 24];
 const LABEL = 15;
+const NAME_LETTERS = 11;
 const DASHES = ["none", "7 4", "2 4"];
 const COLOURS = 4;
 
@@ -35,8 +37,7 @@ export function pointsChart(game) {
     above = Math.min(Math.max(y(player.points), above + LABEL), lowest);
     const path = points.map(([round, total]) => [x(round), y(total)]);
     const [x1, y1] = path[path.length - 1];
-    const letters = [...player.name];
-    const name = letters.length > 10 ? `${letters.slice(0, 9).join("")}…` : player.name;
+    const name = shortened(player.name, game.players, NAME_LETTERS);
     return h(
       "g",
       { class: `series-${player.id % COLOURS}` },

@@ -1,12 +1,15 @@
 import { api } from "../api.js";
 import { byId, h, icon, patch } from "../dom.js";
-import { complain, control, desk, draw, send, watch } from "../keeper/desk.js";
+import { complain, control, desk, draw, send } from "../keeper/desk.js";
 import { askFirst, closeAfter } from "../keeper/dialog.js";
+import { fitted } from "../names.js";
 import { nameList } from "../winner.js";
-import { counted, duration, named } from "../words.js";
+import { counted, duration, keepsPoints, named, signed } from "../words.js";
+import { keepLoaded } from "./loading.js";
 
 const COLUMNS = ["Player", "Wins", "Games", "Trophies", "Early grabs", "Longest sneak"];
 let book = null;
+let justRemoved = null;
 
 function fame() {
   if (!book.players.length) {
@@ -15,14 +18,14 @@ function fame() {
   const row = ({ name, wins, games, trophies, premature, longest_sneak_ms: sneak }) =>
     h(
       "tr",
-      h("th", { scope: "row" }, named(name)),
+      h("th", { scope: "row" }, fitted(name, book.players, { wraps: true })),
       h("td", h("b", wins), wins > 0 && wins === book.players[0].wins && icon("trophy")),
       [games, trophies, premature, sneak ? duration(sneak) : "–"].map((each) => h("td", each)),
     );
   const heads = COLUMNS.map((name) => h("th", { scope: "col" }, name));
   return h(
-    "section.card.scrolls",
-    { tabindex: 0, "aria-label": "Players" },
+    "section.card.ruled",
+    { "aria-label": "Players" },
     h("table.fame", h("thead", h("tr", heads)), h("tbody", book.players.map(row))),
   );
 }
@@ -31,24 +34,59 @@ async function resume(game) {
   if (await send("POST", `/api/games/${game.id}/resume`)) location.assign("/score");
 }
 
+const began = (game) =>
+  new Date(game.started_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+const names = (players) => nameList(players.map((each) => each.name));
+
+const which = (game) => [h("bdi", game.title), ` of ${began(game)}, with `, names(game.players)];
+
 function remove(game) {
-  const text = "It leaves this list, the hall of fame and the exports.";
-  const sure = () => closeAfter(send("DELETE", `/api/games/${game.id}`));
-  askFirst("Remove this game?", text, "Remove it", sure);
+  const text = [which(game), ". It leaves this list, the hall of fame and the exports."];
+  askFirst("Remove this game?", text, "Remove it", async () => {
+    if (await closeAfter(send("DELETE", `/api/games/${game.id}`))) justRemoved = game;
+    draw();
+  });
+}
+
+const removed = (game) =>
+  h(
+    "li.notice.stack",
+    { "data-key": `removed ${game.id}` },
+    h("p", "Removed: ", which(game), "."),
+    control("Put it back", async () => {
+      if (await send("POST", `/api/games/${game.id}/restore`)) justRemoved = null;
+    }),
+  );
+
+function result(game) {
+  if (!game.over) return game.id === desk.state.game?.id ? "On the table" : "Put aside";
+  const winners = game.players.filter((each) => each.won);
+  return winners.length ? [icon("trophy"), names(winners), " won"] : "Nobody won";
+}
+
+function score(game, player) {
+  const figure = keepsPoints(game) ? signed(player.points) : player.letters;
+  return h(
+    "span",
+    named(player.name),
+    figure && [" ", h("b", h("bdi", figure))],
+    player.left && " (left)",
+  );
 }
 
 function entry(game) {
-  const names = (wanted) => nameList(game.players.filter(wanted).map((each) => each.name));
   const current = game.id === desk.state.game?.id;
-  const day = new Date(game.started_at).toLocaleDateString([], { dateStyle: "medium" });
-  const facts = [day, counted(game.rounds, "round"), game.simulated && "simulated"];
-  const unfinished = current ? "On the table" : "Put aside";
+  const facts = [began(game), counted(game.rounds, "round"), game.simulated && "simulated"];
   return h(
     "li.card.stack",
     { "data-key": game.id },
     h("h3", h("bdi", game.title), " ", h("small.soft", facts.filter(Boolean).join(" · "))),
-    h("p", h("b", game.over ? [icon("trophy"), names((each) => each.won), " won"] : unfinished)),
-    h("p.soft", names(Boolean)),
+    h("p", h("b", result(game))),
+    h(
+      "div.scores",
+      game.players.map((player) => score(game, player)),
+    ),
     h(
       "div.row",
       h("a.button", { href: `/sheet?game=${game.id}` }, "Sheet"),
@@ -57,6 +95,18 @@ function entry(game) {
         control("Remove", () => remove(game), { class: "quiet" }),
       ],
     ),
+  );
+}
+
+/** The game just removed keeps its place, so that the way back is where the thumb is. */
+function pastGames() {
+  const gone =
+    justRemoved && book.games.every(({ id }) => id !== justRemoved.id) ? [justRemoved] : [];
+  const all = [...book.games, ...gone].sort((a, b) => b.id - a.id);
+  if (!all.length) return h("p.card", "None yet.");
+  return h(
+    "ol.stack.games",
+    all.map((game) => (gone.includes(game) ? removed(game) : entry(game))),
   );
 }
 
@@ -71,22 +121,26 @@ const history = () => [
   h("h1", "Hall of fame"),
   fame(),
   h("h2", "Past games"),
-  book.games.length ? h("ol.stack.games", book.games.map(entry)) : h("p.card", "None yet."),
-  book.more && control("Earlier games", () => earlier().catch(complain)),
   h(
     "div.row",
     h("a.button", { href: "/api/export.csv", download: true }, "Export as CSV"),
     h("a.button", { href: "/api/export.json", download: true }, "Export as JSON"),
   ),
+  pastGames(),
+  book.more && control("Earlier games", () => earlier().catch(complain)),
+  desk.paired &&
+    book.removed.length > 0 &&
+    h("details", h("summary", "Removed games"), h("ol.stack", book.removed.map(removed))),
 ];
 
-async function load(before, state) {
-  if (before?.version === state.version && book) return;
-  const [famous, past] = await Promise.all([api("GET", "/api/fame"), api("GET", "/api/games")]);
-  if (desk.state.version === state.version) book = { ...famous, ...past };
-  draw();
+async function load() {
+  const paths = ["/api/fame", "/api/games", "/api/games?removed=1"];
+  const [famous, past, hidden] = await Promise.all(paths.map((path) => api("GET", path)));
+  return { ...famous, ...past, removed: hidden.games };
 }
 
 desk.paired = Boolean(byId("main").dataset.paired);
 desk.render = () => patch(byId("main"), book && history());
-watch((before, state) => load(before, state).catch(complain));
+keepLoaded(load, (loaded) => {
+  book = loaded;
+});

@@ -99,7 +99,7 @@ export function control(label, action, { group = ALL, ...more } = {}) {
 export async function send(method, path, body = {}, group = ALL) {
   const decidedOn = desk.state;
   const slow = setTimeout(say, SLOW_MS, "Still sending your tap…");
-  const sent = insist(method, path, { ...body, version: decidedOn.version });
+  const sent = insist(method, path, { version: decidedOn.version, ...body });
   sending = true;
   hold(group); // draws, which is why the request sets off first
   let failure = null;

@@ -4,11 +4,13 @@ import { h } from "../dom.js";
 import { named } from "../words.js";
 import { choiceField, numberField, textField, tickField } from "./fields.js";
 
-const REFEREES = {
+export const REFEREES = {
   relaxed: "Rounds start by themselves. Afterwards, it says which spoon went first.",
   strict: "The dealer presses Go. A spoon taken too soon, or put back, stops the round.",
   declared: "As strict, and you press your seat button on getting four. Needs a button each.",
 };
+
+export const refereeName = (id) => id[0].toUpperCase() + id.slice(1);
 
 const isPerPlayer = ({ usual }) => usual?.constructor === Object;
 const isNumber = ({ usual }) => usual === null || typeof usual === "number";
@@ -48,7 +50,7 @@ function field(rule, { rules, players, lives }) {
 
 export function houseRules(draft) {
   const { house_rules, draws_dealer } = draft.modes[draft.mode];
-  const referees = Object.keys(REFEREES).map((id) => [id, id[0].toUpperCase() + id.slice(1)]);
+  const referees = Object.keys(REFEREES).map((id) => [id, refereeName(id)]);
   return h(
     "details",
     h("summary", "House rules"),

@@ -2,9 +2,11 @@ import { h } from "../dom.js";
 import { soundIsOn, toggleSound } from "../sound.js";
 import { control, desk, draw, send } from "./desk.js";
 import { askFirst, closeAfter, openDialog } from "./dialog.js";
+import { refereeName } from "./houserules.js";
 import { setUpNewGame } from "./newgame.js";
 import { padsAreLent } from "./notices.js";
 import { openPlayers } from "./players.js";
+import { openReferee } from "./referee.js";
 import { rule } from "./ruling.js";
 import { onScreenSpoons } from "./sim.js";
 
@@ -14,8 +16,11 @@ const link = (label, href) => h("a.button", { href }, label);
 const post = (path) => () => closeAfter(send("POST", path));
 
 function finish() {
-  const best = desk.state.game.needs.knockout ? "The best player still in" : "Most points";
-  askFirst("Finish now?", `${best} wins, and a tie is shared.`, "Finish", post("/api/finish"));
+  const { needs, round } = desk.state.game;
+  const best = needs.knockout ? "The best player still in" : "Most points";
+  const text =
+    round > 1 ? `${best} wins, and a tie is shared.` : "No round has been played, so nobody wins.";
+  askFirst("Finish now?", text, "Finish", post("/api/finish"));
 }
 
 function shutDown() {
@@ -43,8 +48,10 @@ function menu() {
       game.needs.knockout &&
         !game.sudden_death &&
         item("Wrap up", "Sudden death now", post("/api/wrap-up")),
-      item("Finish now", "The leader wins", finish),
+      item("Finish now", game.round > 1 && "The leader wins", finish),
+      item("Referee", refereeName(game.rules.referee), openReferee),
     ],
+    game?.over && item("Players", "Mend a name", openPlayers),
     item("New game", null, setUpNewGame),
     item(`Turn sound ${soundIsOn() ? "off" : "on"}`, null, sound),
     link("Score sheet", "/sheet"),

@@ -17,6 +17,13 @@ export function cancelNewGame() {
   draft = null;
 }
 
+function back() {
+  draft = null;
+  hold();
+}
+
+addEventListener("popstate", () => draft && back());
+
 const onOffer = (count) => api("GET", `/api/presets?players=${count}`);
 
 /** Start from the last game's players and rules. */
@@ -25,27 +32,25 @@ export async function setUpNewGame() {
   opening = true;
   try {
     const { games } = await api("GET", "/api/games");
-    const { mode: lastMode, rules = {}, players = [] } = desk.state.game ?? games[0] ?? {};
-    const seated = players.filter((each) => !each.left).map((each) => each.name);
+    const last = desk.state.game ?? (games[0] && (await api("GET", `/api/games/${games[0].id}`)));
+    const seated = last?.players.map((each) => each.name) ?? [];
     const { presets, modes } = await onOffer(seated.length);
-    const mode = lastMode ?? presets[0].mode;
-    const charted = presets.find((preset) => preset.mode === mode).rounds?.[0];
+    const { mode = presets[0].mode, rematch_rules: rules = {} } = last ?? {};
+    const played = games.flatMap((game) => game.players.map((each) => each.name));
     const referee = rules.referee ?? "relaxed";
     draft = {
       players: seated,
-      known: [...new Set(games.flatMap((game) => game.players.map((each) => each.name)))],
+      known: played.filter((name, at) => played.findIndex((each) => sameName(each, name)) === at),
       presets,
       modes,
       mode,
-      // Rounds that came from the chart must follow it when the players change.
-      rules: ownRules(modes[mode], {
-        ...rules,
-        rounds: rules.rounds === charted ? null : rules.rounds,
-      }),
+      rules: ownRules(modes[mode], rules),
       lives: Object.assign(Object.create(null), rules.extra_lives),
       referee,
       earliest_s: referee === "relaxed" ? "" : rules.earliest_grab_ms / 1000,
     };
+    // A page of its own in the history, so that the browser's Back closes just the form.
+    if (!history.state?.newGame) history.pushState({ newGame: true }, "");
     desk.dialog = null;
     hold();
   } catch (error) {
@@ -54,7 +59,13 @@ export async function setUpNewGame() {
   opening = false;
 }
 
-const sameName = (a, b) => a.toLowerCase() === b.toLowerCase();
+// Enough to say so at once. The hub knows more ways in which names look alike.
+const seen = (name) =>
+  name
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+    .normalize("NFKC")
+    .trim();
+const sameName = (a, b) => seen(a).toLowerCase() === seen(b).toLowerCase();
 
 async function seat(players) {
   const mine = draft;
@@ -68,6 +79,10 @@ async function seat(players) {
 /** Seat the name in the field, if there is one, and say whether all is well. */
 function addTyped() {
   const name = draft.typed?.trim();
+  if (name && !seen(name)) {
+    say("That name cannot be seen; type one that can.");
+    return false;
+  }
   if (name && draft.players.some((each) => sameName(each, name))) {
     say("Two players have that name; add an initial to one.");
     return false;
@@ -87,11 +102,13 @@ async function start() {
 function whoPlays() {
   const { players, known } = draft;
   const chip = (name, label, sign, next, kind) =>
-    h(
-      "button.chip",
-      { type: "button", class: kind, "aria-label": `${label} ${name}`, onclick: () => seat(next) },
-      named(name),
-      sign,
+    control(
+      [named(name), sign],
+      () => {
+        seat(next);
+        hold(); // another chip slides under the thumb
+      },
+      { class: ["chip", kind], "aria-label": `${label} ${name}` },
     );
   const others = known.filter((name) => !players.some((each) => sameName(each, name)));
   const onsubmit = (event) => {
@@ -130,18 +147,25 @@ function length({ rounds, mode }) {
 
 function whichGame() {
   const rulesOf = (preset) => ownRules(draft.modes[preset.mode], preset.rules);
-  const isChosen = (preset) =>
-    preset.mode === draft.mode && JSON.stringify(rulesOf(preset)) === JSON.stringify(draft.rules);
+  const ofMode = draft.presets.filter((preset) => preset.mode === draft.mode);
+  const exact = ofMode.find(
+    (each) => JSON.stringify(rulesOf(each)) === JSON.stringify(draft.rules),
+  );
+  const isGame = (preset) => draft.modes[preset.mode].games.includes(preset.id);
+  const chosen = ofMode.find(
+    (each) => isGame(each) && rulesOf(each).word === draft.rules.word?.toUpperCase(),
+  );
   const choice = (preset) => {
     const onclick = () => {
       Object.assign(draft, { mode: preset.mode, rules: rulesOf(preset) });
       say("");
     };
+    const runs = preset === chosen ? exact : preset;
     return h(
       "button.preset",
-      { type: "button", "aria-pressed": isChosen(preset), onclick },
+      { type: "button", "aria-pressed": preset === chosen, onclick },
       icon(draft.modes[preset.mode].icon),
-      h("span", preset.name, " ", h("small", length(preset))),
+      h("span", preset.name, " ", h("small", runs ? length(runs) : "With house rules")),
     );
   };
   const own = `Your own house rules${draft.rules.word ? `, spelling ${draft.rules.word}` : ""}.`;
@@ -149,18 +173,14 @@ function whichGame() {
   return h(
     "section.card.stack",
     h("h2", "Which game?"),
-    h("div.presets", draft.presets.map(choice)),
-    h("p", draft.presets.find(isChosen)?.about ?? own, referee),
+    h("div.presets", draft.presets.filter(isGame).map(choice)),
+    h("p", exact?.about ?? own, referee),
     houseRules(draft),
   );
 }
 
 export function newGame() {
   const { game, table } = desk.state;
-  const back = () => {
-    draft = null;
-    hold();
-  };
   return h(
     "div.stack.setting-up",
     whoPlays(),

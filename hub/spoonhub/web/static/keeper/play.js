@@ -1,9 +1,10 @@
 // A game in progress. All above the tiles has a fixed height, so that they never move.
 
 import { h, icon } from "../dom.js";
+import { fitted } from "../names.js";
 import { photoFinish } from "../photo.js";
 import { deals, onTheBrink, standings, tally } from "../standings.js";
-import { claimsCall, isAlarm, named, questions, said, waitingRounds } from "../words.js";
+import { claimsCall, isAlarm, questions, said, waitingRounds } from "../words.js";
 import { control, desk, isHeld, send } from "./desk.js";
 import { notices } from "./notices.js";
 import { padsPanel } from "./pads.js";
@@ -54,7 +55,7 @@ function tile(player, asked) {
   const brink = onTheBrink(game, player);
   return control(
     [
-      named(player.name),
+      fitted(player.name, game.players, { wraps: true }),
       h(
         "span.marks",
         player.out ? " out" : tally(game, player),
@@ -69,12 +70,7 @@ function tile(player, asked) {
       group,
       disabled: player.out,
       "data-key": player.id,
-      class: [
-        "tile",
-        brink && "brink",
-        player.name.length > 11 && "long",
-        (picked.length > 0 || isHeld(group)) && "picked",
-      ],
+      class: ["tile", brink && "brink", (picked.length > 0 || isHeld(group)) && "picked"],
     },
   );
 }

@@ -53,7 +53,7 @@ function firstScreen() {
   return h("div.stack.narrow", h("h2.hello", "Who’s for Spoons?"), choose);
 }
 
-function gameOver({ mode, rules, players }) {
+function gameOver({ mode, rematch_rules: rules, players }) {
   const again = { mode, rules, players: players.map((player) => player.name) };
   const actions = h(
     "div.pair",

@@ -1,0 +1,33 @@
+import { complain, desk, draw, say, watch } from "../keeper/desk.js";
+
+const RETRY_MS = 2000;
+
+/**
+ * Follow the hub, and `show` what `load` fetches for each version of its state. After a failed
+ * fetch the page keeps what it has, says so, and tries again.
+ */
+export function keepLoaded(load, show) {
+  let wanted = null;
+  let trouble = null;
+
+  async function fetchFor(state) {
+    try {
+      const loaded = await load(state);
+      if (wanted !== state) return;
+      show(loaded, state.version);
+      if (desk.message === trouble) say("");
+      draw();
+    } catch (error) {
+      if (wanted !== state) return;
+      trouble = error.message;
+      complain(error);
+      if (error.status !== 404) setTimeout(() => wanted === state && fetchFor(state), RETRY_MS);
+    }
+  }
+
+  watch((_before, state) => {
+    if (wanted?.version === state.version) return;
+    wanted = state;
+    fetchFor(state);
+  });
+}

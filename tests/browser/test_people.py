@@ -1,0 +1,131 @@
+"""A person stays the same person, on every screen and under a hasty thumb."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import TV
+from tests.browser.screens import FAMILY, HURRY, button, check_usable, letters, shows, tap
+from tests.games import pi_pads
+from tests.hubs import hub_here, seat_buttons
+
+ALIKE = [
+    *(f"Grandma Margaret Wilhelmina {initial}" for initial in "BT"),
+    *(f"Wolfeschlegelsteinhausen{end}" for end in ("bergerdorff", "burgerdorff")),
+]
+CROWD = [*ALIKE, "Christopher", "Christina", "Mary Ann", *(f"Player {n}" for n in range(8, 21))]
+
+# Each name as far as it can be read: its letters that lie wholly inside what may clip them.
+READABLE = """(names) => names.map((name) => {
+  let read = "";
+  for (const piece of name.querySelectorAll(".fitted-line > *")) {
+    const right = Math.min(...[piece, piece.parentNode].map((e) => e.getBoundingClientRect().right));
+    const range = new Range(), tops = new Set();
+    for (let at = 0; at < piece.textContent.length; at++) {
+      range.setStart(piece.firstChild, at);
+      range.setEnd(piece.firstChild, at + 1);
+      const box = range.getBoundingClientRect();
+      tops.add(box.top);
+      if (box.right <= right + 1) read += piece.textContent[at];
+    }
+    if (tops.size > 1) throw new Error(`${name.textContent} is split inside a word`);
+  }
+  return read;
+})"""
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with hub_here(tmp_path) as client:
+        yield client
+
+
+def all_differ(names, count):
+    expect(names).to_have_count(count)
+    read = names.evaluate_all(READABLE)
+    assert len(set(read)) == count, read
+    return read
+
+
+def test_names_that_differ_look_different_everywhere(hub, open_page, axe):
+    hub.post("/api/games", players=CROWD)
+    hub.post("/api/rounds", spoonless=ALIKE[0])
+    all_differ(open_page(hub, "/", TV).locator(".who > .name"), 20)
+    page = open_page(hub, "/score")
+    assert "Christina" in all_differ(page.locator(".tile .name"), 20)
+    page.goto("/sheet")
+    all_differ(page.locator(".sheet .name"), 20)
+    hub.post("/api/games", players=ALIKE, mode="regal", rules={"rounds": 1})
+    hub.post("/api/rounds", sporks=[ALIKE[0]])
+    all_differ(page.locator(".sheet thead .name"), 4)
+    drawn = page.locator(".chart g:not(.axes) text").all_text_contents()
+    assert len({text.partition(" ")[2] for text in drawn}) == 4
+    check_usable(page, axe)
+    page.goto("/history")
+    all_differ(page.locator(".fame .name"), 4)
+
+
+def test_a_double_tap_on_a_chip_removes_one_player_and_back_closes_the_form(hub, open_page):
+    hub.post("/api/games", players=FAMILY)
+    page = open_page(hub, "/score")
+    tap(page, "More", "New game")
+    button(page, "Remove Ann").dblclick(delay=40)
+    expect(page.locator(".chip.chosen .name")).to_have_text(FAMILY[1:])
+    page.go_back()
+    expect(page.locator(".tile")).to_have_count(4)
+
+
+def test_seat_arrows_take_quick_taps(hub, open_page):
+    hub.post("/api/games", players=FAMILY)
+    page = open_page(hub, "/score")
+    tap(page, "More", "Players")
+    expect(page.locator(".seat").first).to_be_enabled()
+    page.evaluate("""for (let n = 0; n < 3; n++)
+      document.querySelector("[aria-label='Move Di up']").click()""")
+    seated = hub.until(lambda state: state["game"]["players"][0]["name"] == "Di")["game"]
+    assert [each["name"] for each in seated["players"]] == ["Di", *FAMILY[:3]]
+
+
+def test_players_come_back_take_a_button_and_get_another_referee(tmp_path, open_page, axe):
+    with hub_here(tmp_path, pi_pads(3) + seat_buttons(4), simulated=True) as hub:
+        hub.post("/api/games", players=FAMILY[:3])
+        hub.post("/api/rounds", spoonless="Bo")
+        page = open_page(hub, "/score", scripts=[HURRY])
+        dialog = page.get_by_role("dialog")
+        tap(page, "More", "Players")
+        tap(dialog, "Bo", "Leave the game", "Bring Bo back")
+        expect(dialog.locator(".seat").last).to_have_text("Bo◉ seat 2")
+        assert letters(hub)["Bo"] == "S"
+        tap(dialog, "Ann")
+        page.get_by_label("Seat button").select_option("seat 4")
+        check_usable(page, axe)
+        tap(dialog, "Sit here")
+        expect(dialog.locator(".seat").first).to_contain_text("seat 4")
+        tap(page, "Close", "More", "Referee", "Declared")
+        shows(page, "the new referee")
+        assert hub.state()["game"]["rules"]["referee"] == "declared"
+        page.close()
+
+
+def test_leave_asks_before_it_ends_the_game_and_a_name_is_mended_afterwards(hub, open_page):
+    hub.post("/api/games", players=["Anm", "Bo"])
+    page = open_page(hub, "/score", scripts=[HURRY])
+    dialog = page.get_by_role("dialog")
+    tap(page, "More", "Players")
+    tap(dialog, "Bo", "Leave the game")
+    shows(page, "If Bo leaves, Anm is the last one in, and wins.")
+    assert not hub.state()["game"]["over"]
+    tap(page, "Leave and end it", "More", "Players")
+    tap(dialog, "Anm")
+    page.get_by_label("Name").fill("Ann")
+    tap(dialog, "Rename", "Close")
+    shows(page, "Ann wins!")
+    assert [each["name"] for each in hub.get("/api/fame")["players"]] == ["Ann", "Bo"]
+
+
+def test_a_regal_rematch_after_a_join_follows_the_chart(hub, open_page):
+    hub.post("/api/games", players=FAMILY, mode="regal")
+    hub.post("/api/players", name="Ed")
+    hub.post("/api/finish")
+    page = open_page(hub, "/score")
+    tap(page, "Rematch")
+    shows(page, "Round 1 of 10")
