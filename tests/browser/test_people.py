@@ -18,7 +18,8 @@ CROWD = [*ALIKE, "Christopher", "Christina", "Mary Ann", *(f"Player {n}" for n i
 READABLE = """(names) => names.map((name) => {
   let read = "";
   for (const piece of name.querySelectorAll(".fitted-line > *")) {
-    const right = Math.min(...[piece, piece.parentNode].map((e) => e.getBoundingClientRect().right));
+    const boxes = [piece, piece.parentNode].map((each) => each.getBoundingClientRect());
+    const right = Math.min(...boxes.map((box) => box.right));
     const range = new Range(), tops = new Set();
     for (let at = 0; at < piece.textContent.length; at++) {
       range.setStart(piece.firstChild, at);

@@ -23,7 +23,7 @@ for method, path, command in (
     ("POST", "/players", commands.Join),
     ("PUT", "/seats", commands.Seat),
     ("PUT", "/dealer", commands.ChooseDealer),
-    ("PUT", "/buttons/<path:button>", commands.ChooseButton),
+    ("PUT", "/seat-button", commands.ChooseButton),
     ("PUT", "/referee", commands.ChooseReferee),
     ("POST", "/wrap-up", commands.WrapUp),
     ("POST", "/finish", commands.Finish),

@@ -57,7 +57,7 @@ function openPlayer(player) {
   const sit = () =>
     draft.button === player.button || !draft.button
       ? openPlayers()
-      : change("PUT", `/api/buttons/${encodeURIComponent(draft.button)}`, { player: player.id })();
+      : change("PUT", "/api/seat-button", { player: player.id, button: draft.button })();
   const rename = () => change("PUT", `/api/players/${player.id}`, { name: draft.name })();
   openDialog(named(player.name), () => [
     h(
