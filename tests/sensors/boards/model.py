@@ -180,10 +180,10 @@ def first_of(*edges):
     """The channels that may have been first, by a whole round of the referee's."""
     pads = tuple(pad for pad in PADS if any(edge.channel == pad.channel for edge in edges))
     referee = Referee(Layout(boards=BOARDS, pads=pads), 0)
-    referee.set_up(Setup(len(pads), "relaxed", 0, False, (), 1))
+    referee.set_up(Setup(len(pads), "relaxed", 0, False, (), 1), 0)
     end_ns = max(edge.at_ns for edge in edges) + SECOND
     referee.feed(Snapshot(pad.source, {pad.channel: True}, 0) for pad in pads)
     referee.feed(edges)
     referee.feed(Complete(pad.source, end_ns) for pad in pads)
-    (ended,) = referee.advance(end_ns)
+    ended = referee.advance(end_ns)
     return {f"pad {name}" for name in ended.scramble.first}
