@@ -27,7 +27,7 @@ PADS = "".join(f'[[pad]]\nname = {n}\npin = {16 + n}\nsensor = "reed"\n' for n i
 
 
 def seen(table):
-    return {each.name: (each.on, each.pulses) for each in table.hub.outputs}
+    return {each["name"]: (each["on"], each["pulses"]) for each in table.outputs}
 
 
 def eventually(condition):

@@ -221,7 +221,7 @@ def test_long_chatter_is_a_few_lines_and_still_one_burst(spoons_table, hz, for_m
     spoons_table.fault("chatter", pad=1, hz=hz, for_ms=for_ms, after_ms=100)
     spoons_table.lift(1, 2, after_ms=3000)
     spoons_table.wait(for_ms + 1000)
-    assert len(download.of_scramble(spoons_table.journal, 1).splitlines()) < 150
+    assert download.of_scramble(spoons_table.journal, 1).count("at_ms") < 122
     assert_round_trip(spoons_table)
 
 
@@ -258,6 +258,17 @@ def test_a_changed_edge_changes_the_replayed_verdict(spoons_table):
     edited = text.replace('{ at_ms = 1500.0, pad = "1"', '{ at_ms = 900.0, pad = "1"')
     miss = runner.play(scenario.loads(edited, "edited.toml")).misses[0]
     assert (miss.key, miss.expected, miss.actual) == ("first", ["2"], ["1"])
+
+
+@pytest.mark.spoons_table('pad = {name = 1, pin = 3, sensor = "mpr121", color = "Green"}')
+def test_a_download_keeps_the_colours(spoons_table):
+    spoons_table.start("Ann", "Bo")
+    spoons_table.lay()
+    spoons_table.lift(1, after_ms=1000)
+    spoons_table.wait(2000)
+    for write in (download.of_scramble, download.of_game):
+        (pad,) = scenario.loads(write(spoons_table.journal, 1), "download.toml").layout.pads
+        assert (pad.colour, pad.source) == ("green", "MPR121 0x5A")
 
 
 def test_a_round_on_real_gpio_pins_replays_with_each_sensors_own_error(tmp_path, pins):

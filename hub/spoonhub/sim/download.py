@@ -6,6 +6,7 @@ It reads only the journal, which a round enters when it ends: so no live round i
 from contextlib import suppress
 from typing import Any
 
+import tomli_w
 from msgspec import structs, to_builtins
 
 from spoonhub.config import tablefile
@@ -22,13 +23,12 @@ from spoonhub.sensors.simulated import simulate
 from spoonhub.sim import expectations, recorded
 from spoonhub.sim.plain import plain_table
 from spoonhub.sim.runner import sensed_layout, usual_setup
-from spoonhub.sim.writing import section
 from spoonhub.table import views
 from spoonhub.table.sheet import Sheet
 
 Keys = dict[str, Any]
 _HOW = "# Play it with `spoons play FILE`. To report a wrong verdict, change what it expects.\n"
-_CUT = "# A pad sent more edges than the hub keeps, so this round may replay differently.\n"
+_CUT = "# In step {} a pad sent more edges than the hub keeps, so it may replay differently.\n"
 
 
 def of_scramble(journal: Journal, scramble_id: int) -> str:
@@ -93,12 +93,12 @@ class _File:
         else:
             tables = _tables(layout)
         self._layout = sensed_layout(tablefile.from_tables(tables, "The table"))
-        self._parts = [_HOW + section("", head), section("[rules]", house.as_asked(game))]
-        if tables:
-            self._parts.append(section("[table]", tables))
+        self._comments = _HOW
+        self._head = head | {"rules": house.as_asked(game)} | ({"table": tables} if tables else {})
+        self._steps: list[Keys] = []
 
     def step(self, keys: Keys, expect: Keys) -> None:
-        self._parts.append(section("[[step]]", keys) + section("[step.expect]", expect))
+        self._steps.append(keys | {"expect": expect})
 
     def round(
         self, game: Game, recording: Recording, sheet: Sheet, which: int, keys: Keys, expect: Keys
@@ -121,12 +121,12 @@ class _File:
         if sheet.doubtful(which):
             expect = expect | {"doubtful": True}
         self.step(keys, expectations.of_scramble(sheet.saved.scrambles[which]) | expect)
+        self._steps[-1]["recorded"] = to_builtins(raw)
         if recording.truncated:
-            self._parts[-1] += _CUT
-        self._parts[-1] += section("[step.recorded]", to_builtins(raw))
+            self._comments += _CUT.format(len(self._steps))
 
     def text(self) -> str:
-        return "\n".join(self._parts)
+        return self._comments + tomli_w.dumps(self._head | {"step": self._steps})
 
 
 class _Rounds:
@@ -211,7 +211,6 @@ def _tables(layout: Layout) -> Keys:
 
 
 def _wire(wire: Wire) -> Keys:
-    sensor = wire.sensor if wire.address is None else "mpr121"
-    keys = {"name": wire.name, "board": wire.board, "pin": wire.pin, "address": wire.address}
-    keys["sensor"] = sensor if wire.kind == "pad" else None
-    return {key: value for key, value in keys.items() if value is not None}
+    if wire.address is not None:  # the simulated bus calls every pad a reed
+        wire = structs.replace(wire, sensor=wire.chip, empty=None, covered=None)
+    return tablefile.keys_of(structs.replace(wire, invert=False))

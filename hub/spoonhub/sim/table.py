@@ -220,6 +220,12 @@ class SimTable:
         rounds = msgspec.json.encode(views.of_rounds(self.hub.sheet))
         return msgspec.json.decode(rounds, type=list[View])
 
+    @property
+    def outputs(self) -> list[View]:
+        """Each buzzer and lamp: its `name`, whether it is `on`, and its `pulses` so far."""
+        self.hub.pump()
+        return [msgspec.structs.asdict(output) for output in self.hub.outputs]
+
     def player(self, who: Who) -> View:
         player_id = find(self.hub.sheet.game.players, who).id
         players: list[View] = self.game["players"]
