@@ -110,17 +110,23 @@ def test_only_a_stream_that_asks_gets_them_and_only_from_then_on(sim_hub):
 
 def test_a_slow_reader_gets_the_newest_in_order():
     feed = publisher.Publisher()
-    events = [Happened("ruling", str(n)) for n in range(publisher.EVENTS_KEPT + 5)]
-    for event in events:
-        feed.hear(event)
-    assert feed.wait(b"", 0, 0)[1:] == (len(events), events[5:])
-    assert feed.wait(b"", len(events) - 2, 0)[2] == events[-2:]
+    as_it_was = []
+    for n in range(publisher.EVENTS_KEPT + 5):
+        as_it_was.append(feed.news)
+        feed.hear(Happened("ruling", str(n)))
+
+    def heard_since(earlier):
+        return [int(re.search(rb"\d+", each)[0]) for each in feed.news.events_since(earlier)]
+
+    assert heard_since(as_it_was[0]) == list(range(5, len(as_it_was)))
+    assert heard_since(as_it_was[-2]) == [len(as_it_was) - 2, len(as_it_was) - 1]
+    assert heard_since(feed.news) == []
 
 
 def test_the_script_in_the_docs_flashes_a_lamp_for_a_foul(tmp_path, pins, monkeypatch, mocker):
     [script] = re.findall(r"```python\n(.*?)```", INTERFACE, re.DOTALL)
     assert len(script.splitlines()) <= 10
-    waits, lamp, names = mocker.spy(publisher.Publisher, "wait"), pins.pin(21), {}
+    waits, lamp, names = mocker.spy(publisher.Publisher, "bell"), pins.pin(21), {}
 
     def until(done):
         deadline = time.monotonic() + PATIENCE_S

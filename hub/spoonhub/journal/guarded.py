@@ -62,8 +62,8 @@ class GuardedJournal(Journal):
                     version = self.version()
                 self._saved_version = version
             finally:
-                self._note_own_writing()
-            if self._files() != self._as_left:  # taken away in mid-commit
+                undisturbed = self._note_own_writing()
+            if not undisturbed:  # taken away in mid-commit
                 self._put_back_if_changed()
 
     def mend(self) -> None:
@@ -87,12 +87,13 @@ class GuardedJournal(Journal):
     def _files(self) -> list[_File]:
         return [_look_at(path) for path in self._watched]
 
-    def _note_own_writing(self) -> None:
+    def _note_own_writing(self) -> bool:
         """Our own commits keep the same files, and never shrink them."""
         files = self._files()
         pairs = zip(files, self._as_left, strict=True)
         if all(now.inode == was.inode and now.size >= was.size for now, was in pairs):
             self._as_left = files
+        return files == self._as_left
 
     def _put_back_if_changed(self) -> None:
         if self._files() == self._as_left:

@@ -41,6 +41,7 @@ class Table:
         self._sensing = Sensing(self._ledger, layout, simulation, clock, self.news.set)
         self._parts = Parts(self._ledger, self._sensing, {}, random.Random(seed))
         self._retries = Retries()
+        self._due_ns = 0  # what `pump` last returned
         self._subscribers: list[events.Subscriber] = [self._tell_outputs]
         self._facts = self._gather()
         self.state = state.of(self._facts, journal)  # all that may be shown; needs no lock
@@ -92,16 +93,19 @@ class Table:
                 command.run(self._parts)
             self._catch_up()
             rewired = self._sensing.wiring is not wiring
+            sooner = self._sensing.due_ns() < self._due_ns
         if rewired:
             self.pump()  # so that the old sensors are free, and the new ones running, on return
-        self.news.set()
+        if rewired or sooner:
+            self.news.set()
 
     def pump(self) -> int:
         """Look after the sensors and catch up with them. Returns when that is next due."""
         self._sensing.tend()  # may wait on hardware, so no ruling may wait on it
         with self._lock:
             self._catch_up()
-            return self._sensing.due_ns()
+            self._due_ns = self._sensing.due_ns()
+            return self._due_ns
 
     def close(self) -> None:
         """Let go of the sensors."""

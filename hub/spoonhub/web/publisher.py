@@ -1,48 +1,70 @@
-"""Hands the table's latest state, and its recent events, to any number of waiting readers."""
+"""Hands the table's latest state, and its recent events, to any number of readers."""
 
 import threading
-from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+from typing import NamedTuple
 
 import msgspec
 
-from spoonhub.table.events import Changed, Event, Happened
+from spoonhub.table.events import Changed, Event
 
 EVENTS_KEPT = 100  # a reader that falls further behind misses the oldest
 
 
+class News(NamedTuple):
+    """All that there is to send. It is replaced whole, so readers need no lock."""
+
+    state: bytes = b""  # JSON
+    total: int = 0  # how many named events there have been
+    recent: tuple[bytes, ...] = ()  # the last of them, each as the stream sends it
+
+    def events_since(self, earlier: "News") -> tuple[bytes, ...]:
+        unheard = self.total - earlier.total
+        return self.recent[-unheard:] if unheard else ()
+
+
 class Publisher:
-    """A subscriber to the table, which encodes each state once for all the streams."""
+    """A subscriber to the table, which encodes each state and event once for all the streams."""
 
     def __init__(self) -> None:
-        self.latest = b""  # JSON; readers need no lock
-        self.count = 0  # of all the named events so far
+        self.news = News()
         self.closed = False
-        self._recent: deque[Happened] = deque(maxlen=EVENTS_KEPT)
-        self._changed = threading.Condition()
+        self._lock = threading.Lock()
+        # One for each reader: on a shared condition, they would all wake to queue for its lock.
+        self._bells: set[SimpleQueue[None]] = set()
+
+    @property
+    def latest(self) -> bytes:
+        return self.news.state
 
     def hear(self, event: Event) -> None:
-        with self._changed:
-            if isinstance(event, Changed):
-                self.latest = msgspec.json.encode(event.state)
-            else:
-                self.count += 1
-                self._recent.append(event)
-            self._changed.notify_all()
+        if isinstance(event, Changed):
+            self.news = self.news._replace(state=msgspec.json.encode(event.state))
+        else:
+            state, total, recent = self.news
+            sent = b"event: %b\ndata: %b\n\n" % (event.name.encode(), msgspec.json.encode(event))
+            self.news = News(state, total + 1, (*recent, sent)[-EVENTS_KEPT:])
+        self.rouse()
 
-    def wait(self, seen: bytes, heard: int, timeout_s: float) -> tuple[bytes, int, list[Happened]]:
-        """The latest state, the count of named events, and those after the first `heard`.
-
-        Returns once either is new, the time is up, or `rouse` is called.
-        """
-        with self._changed:
-            if self.latest is seen and self.count == heard and not self.closed:
-                self._changed.wait(timeout_s)
-            unheard = min(self.count - heard, len(self._recent))
-            return self.latest, self.count, [self._recent[n] for n in range(-unheard, 0)]
+    @contextmanager
+    def bell(self) -> Iterator[SimpleQueue[None]]:
+        """A queue to wait on, which gets an item when there is news or `rouse` is called."""
+        bell: SimpleQueue[None] = SimpleQueue()
+        with self._lock:
+            self._bells.add(bell)
+        try:
+            yield bell
+        finally:
+            with self._lock:
+                self._bells.remove(bell)
 
     def rouse(self) -> None:
-        with self._changed:
-            self._changed.notify_all()
+        with self._lock:
+            for bell in self._bells:
+                if bell.empty():
+                    bell.put(None)
 
     def close(self) -> None:
         self.closed = True

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator
+from queue import Empty
 
-import msgspec
 from flask import Blueprint, Response, current_app, request
 from flask.blueprints import BlueprintSetupState
 
@@ -15,6 +15,7 @@ from spoonhub.web.publisher import Publisher
 routes = Blueprint("stream", __name__)
 
 HEARTBEAT_S = 5
+PING = b"event: ping\ndata: {}\n\n"  # a named event, since pages cannot see comments
 Gone = Callable[[], bool]
 
 
@@ -41,23 +42,20 @@ def events() -> Response:
 
 
 def _events(publisher: Publisher, gone: Gone, named: bool) -> Iterator[bytes]:
-    seen, heard, sent_at = b"", publisher.count, time.monotonic()
-    while True:
-        latest, heard, happened = publisher.wait(
-            seen, heard, sent_at + HEARTBEAT_S - time.monotonic()
-        )
-        if publisher.closed or gone():
-            return
-        news = b"" if latest is seen else b"data: %b\n\n" % latest
-        if named:
-            for event in happened:
-                news += b"event: %b\ndata: %b\n\n" % (
-                    event.name.encode(),
-                    msgspec.json.encode(event),
-                )
-        if news:
-            seen, sent_at = latest, time.monotonic()
-            yield news
-        elif time.monotonic() >= sent_at + HEARTBEAT_S:
-            sent_at = time.monotonic()
-            yield b"event: ping\ndata: {}\n\n"  # a named event, since pages cannot see comments
+    with publisher.bell() as bell:
+        sent = publisher.news
+        yield b"data: %b\n\n" % sent.state
+        ping_at = time.monotonic() + HEARTBEAT_S
+        while not (publisher.closed or gone()):
+            news = publisher.news
+            due = b"" if news.state is sent.state else b"data: %b\n\n" % news.state
+            if named:
+                due += b"".join(news.events_since(sent))
+            sent, now = news, time.monotonic()
+            if due or now >= ping_at:
+                yield due or PING
+                ping_at = now + HEARTBEAT_S
+            try:
+                bell.get(timeout=ping_at - now)
+            except Empty:
+                continue
