@@ -218,6 +218,15 @@ def test_a_new_colour_is_saved_and_leaves_a_faulty_pad_switched_off(hub):
     assert [notice["code"] for notice in hub.state()["table"]["notices"]] == ["pad_off"]
 
 
+def test_a_redone_button_is_switched_on_again(tmp_path, pins):
+    with hub_here(tmp_path / "data", TABLE + seat_buttons(0)) as hub:
+        assert hub.ok("PUT", "/api/buttons/go", {"on": False})["table"]["notices"]
+        opened(hub)
+        learn_go(hub, pins)
+        hub.post("/api/setup/save")
+        assert hub.state()["table"]["notices"] == []
+
+
 def test_a_redone_pad_is_switched_on_again(tmp_path, pins):
     with hub_here(tmp_path / "data", TABLE) as hub:
         hub.ok("PUT", "/api/pads/1", {"on": False})

@@ -17,7 +17,7 @@ from spoonhub.setup.guide import Guide
 from spoonhub.setup.live import LiveView
 from spoonhub.setup.probe import Probe
 from spoonhub.table.commands import Announce
-from spoonhub.table.pad_commands import LendSensors, Rewire, SwitchPad
+from spoonhub.table.pad_commands import LendSensors, Rewire, SwitchButton, SwitchPad
 from spoonhub.table.table import Table
 
 TICK_S = 0.02
@@ -120,13 +120,14 @@ class SetupSession:
             with self._lock:
                 self._open_guide()
                 layout = saving.save(self._path, self._draft, may_replace=bool(self._mistake))
-                learnt = [wire.name for wire in layout.pads if wire.channel in self._draft.learnt]
+                learnt = [wire for wire in layout.wires if wire.channel in self._draft.learnt]
                 self._back, self._saves = layout, self._saves + 1
                 self._guide, self._draft = None, Draft()
             self._join()
             self._table.do(Announce("table_file", None))
-            for name in learnt:  # one that was switched off as faulty has now been seen to work
-                self._table.do(SwitchPad(name, on=True))
+            for wire in learnt:  # one that was switched off as faulty has now been seen to work
+                switch = SwitchPad if wire.kind == "pad" else SwitchButton
+                self._table.do(switch(wire.name, on=True))
 
     def cancel(self) -> None:
         with self._door:
