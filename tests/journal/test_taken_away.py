@@ -141,5 +141,13 @@ def test_a_start_keeps_a_wal_with_no_journal_and_offers_its_rounds(table, folder
     assert (folder.with_name("copy") / "damaged-1.sqlite3-wal").read_bytes() == last_rounds
 
 
+def test_a_stop_with_no_time_to_look_keeps_what_was_shown(table, folder):
+    WAYS["folder removed"](folder)
+    table.journal.close()
+    assert after_a_power_cut(folder) == (table.game, None)
+    table.journal.close()
+    assert not list(folder.glob("damaged-*"))
+
+
 def test_commits_ask_for_the_flush_that_macos_needs(table):
     assert table.journal.db.execute("PRAGMA fullfsync").fetchone() == (1,)

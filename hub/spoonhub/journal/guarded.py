@@ -44,7 +44,7 @@ class GuardedJournal(Journal):
         super().__init__(connect_to_write(path))
         migrations.upgrade(self.db)
         self.path = path
-        self._watched = (path, rescue.wal_file(path))
+        self._watched = [path, rescue.wal_file(path)]
         self._claim_folder = claim_folder
         self._saved_version = self.version()
         self._as_left = self._files()
@@ -78,11 +78,13 @@ class GuardedJournal(Journal):
                 self._put_back_if_changed()
             except HubError as error:
                 log.warning("%s", error)
-                # Or SQLite, in closing, would pour the -wal into the ruined file and delete it.
-                with suppress(OSError, HubError):
-                    self._claim_folder()
-                    rescue.set_aside(self.path)
+                if self._files()[0] != self._as_left[0]:
+                    # Or SQLite, in closing, would pour the -wal into the ruined file and delete it.
+                    with suppress(OSError, HubError):
+                        self._claim_folder()
+                        rescue.set_aside(self.path)
             super().close()
+            self._watched, self._as_left = [], []  # closing removes the -wal, and rightly
 
     def _files(self) -> list[_File]:
         return [_look_at(path) for path in self._watched]
