@@ -37,9 +37,9 @@ class Watched(SimTable):
             self.lifted.setdefault("at_ms", self.now_ns / 1e6 + after_ms)
         super().lift(*pads, after_ms=after_ms)
 
-    def rule(self, **ruling):
+    def rule(self, *scramble, **ruling):
         self.by_hand += 1
-        super().rule(**ruling)
+        super().rule(*scramble, **ruling)
 
     def stop(self):
         self.stopped += 1
@@ -100,7 +100,7 @@ def judge_times(truth, scramble, referee, skew_ms):
     assert not scramble["uncertain"]
 
 
-def judge_secrecy(table, truth, scramble, referee, mode):
+def judge_secrecy(table, truth, scramble):
     """The state shown on going live stands, byte for byte, until the round has truly ended."""
     live = [n for n, (_, state) in enumerate(table.shown) if b'"phase":"live"' in state]
     assert len(live) == 1
@@ -110,8 +110,7 @@ def judge_secrecy(table, truth, scramble, referee, mode):
     live_ms = table.lifted["at_ms"] - lifts[0]
     assert table.shown[live[0]][0] - live_ms < 1000
     if scramble["ended"] == "emptied":
-        last_ms = lifts[-1] if mode == "regal" else max(first_lifts(truth, referee).values())
-        assert 0 < ended_ms - live_ms - last_ms < 1500
+        assert 0 < ended_ms - live_ms - lifts[-1] < 1500
 
 
 def play_game(rng, mode, referee, seen):
@@ -138,7 +137,7 @@ def play_game(rng, mode, referee, seen):
                 scramble = last["scramble"]
                 seen[judge_findings(truth, scramble, referee)] += 1
                 judge_times(truth, scramble, referee, skew_ms)
-                judge_secrecy(table, truth, scramble, referee, mode)
+                judge_secrecy(table, truth, scramble)
                 assert last["ruling"] == truth.ruling
                 assert table.by_hand == (referee != "declared" or bool(truth.early))
                 assert not table.stopped

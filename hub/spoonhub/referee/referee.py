@@ -202,7 +202,8 @@ class Referee:
             self._go_live(at_ns)
             return
         self._stage.phase = "ready"
-        if (put_backs := self._spoons_are_back()) is not None:
+        went_bare = self._aftermath and self._aftermath.bare_ns is not None
+        if (put_backs := self._spoons_are_back()) is not None and went_bare:
             self._open(at_ns, put_backs=put_backs)  # the round that it broke into goes on
 
     def _may_go(self) -> bool:

@@ -2,6 +2,8 @@
 
 import random
 
+from msgspec import UNSET
+
 from spoonhub.data.layout import GO
 from spoonhub.data.signals import MS
 from spoonhub.referee.times import CONFIRM_NS
@@ -90,4 +92,7 @@ class Bots:
                 table.press(buttons[loser], after_ms=turn * PRESS_GAP_MS)
             table.wait(len(losers) * PRESS_GAP_MS + CONFIRM_NS / MS)
         if table.hub.state.version == version:
-            table.rule(**ruling)
+            table.rule(scramble["id"] if scramble else UNSET, **ruling)
+        for other in table.state["table"]["unscored"] if self._habits else ():
+            if not other["doubtful"]:
+                table.dismiss(other["id"])

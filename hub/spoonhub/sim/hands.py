@@ -87,7 +87,8 @@ class _Round:
         while turns:
             now_ms, player = heapq.heappop(turns)
             if player in holding:
-                if self.lying:
+                # The only spoon that has gone would be put back, not fumbled.
+                if self.lying and (len(holding) > 1 or self.game.sporks):
                     returned[player], spork = holding.pop(player)
                     self.lying[returned[player]] = spork
                     self.move(now_ms, "put", returned[player])
