@@ -1,12 +1,15 @@
 """What is known of every pad and button."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from spoonhub.data.layout import Layout, Wire
 from spoonhub.data.signals import MS, Edge, Gap, Snapshot
 from spoonhub.referee.closeness import Moment
 from spoonhub.referee.debounce import ButtonDebouncer, Debouncer
 from spoonhub.referee.recorder import Recorder
+
+D = TypeVar("D", Debouncer, ButtonDebouncer)
 
 
 class Channels:
@@ -70,15 +73,16 @@ class Channels:
         self._schedule(channel)
         return self.wires[channel], change
 
-    def _in_use(self) -> list[Debouncer | ButtonDebouncer]:
-        """Those that are known and switched on, in the table file's order."""
-        return [self.known[c] for c in self.wires if c in self.known and c not in self.off]
-
     def pads(self) -> list[Debouncer]:
-        return [each for each in self._in_use() if isinstance(each, Debouncer)]
+        """Those that are known and switched on, in the table file's order."""
+        return self._in_use(Debouncer)
 
     def buttons(self) -> list[ButtonDebouncer]:
-        return [each for each in self._in_use() if isinstance(each, ButtonDebouncer)]
+        return self._in_use(ButtonDebouncer)
+
+    def _in_use(self, kind: type[D]) -> list[D]:
+        known = (self.known.get(channel) for channel in self.wires if channel not in self.off)
+        return [each for each in known if isinstance(each, kind)]
 
     def working(self) -> list[Debouncer]:
         return [pad for pad in self.pads() if not pad.chattering]

@@ -59,7 +59,7 @@ class Referee:
             self.reset(now_ns)
         elif (before.pieces, before.referee) != (setup.pieces, setup.referee):
             self._stage.begin_again(now_ns)
-            self._stage.recount(now_ns)
+            self._stage.follow_sensors(now_ns)
             if self._round:
                 gone = self._round.reading.lifts
                 self._open(now_ns, doubt_until_ns=now_ns + WHOLE_ROUND_NS if gone else None)
@@ -74,14 +74,14 @@ class Referee:
 
     def switch_off(self, channels: Collection[str], now_ns: int) -> None:
         """Leave out just these pads and buttons, from now on."""
-        shown = self._stage.covered
-        newly, self._channels.off = set(channels) - self._channels.off, frozenset(channels)
-        for channel in sorted(newly) if self._round else ():
-            assert self._round
-            self._round.switch_off(self._channels.wires[channel], self._now_ns)
-        if self._round and shown and not self._stage.covered:
-            self.reset(now_ns)  # the only spoon that it knew of was a stuck pad
+        shown, newly = self._stage.sight.covered, set(channels) - self._channels.off
+        self._channels.off = frozenset(channels)
+        if self._round:
+            for channel in sorted(newly):
+                self._round.switch_off(self._channels.wires[channel], self._now_ns)
         self._review(now_ns)
+        if self._round and shown and not self._stage.sight.covered:
+            self.reset(now_ns)  # the only spoon that it knew of was a stuck pad
 
     def go(self, now_ns: int) -> None:
         if self._stage.phase == "live":
@@ -135,7 +135,7 @@ class Referee:
         return self._aftermath.away(self._now_ns) if self._aftermath else None
 
     def status(self) -> Status:
-        stage, sight = self._stage, self._stage.sight()
+        stage, sight = self._stage, self._stage.sight
         return Status(
             stage.phase,
             self._round is not None,
@@ -188,7 +188,7 @@ class Referee:
         if stage.phase == "setting" and (surplus == 0 or (surplus > 0 and self._round)):
             due_ns = stage.still_ns + (IN_PLAY_NS if surplus else self._settle_ns)
             act = self._on_settled
-        elif not self._round and surplus <= len(stage.sight().unmoved):
+        elif not self._round and surplus <= len(stage.sight.unmoved):
             due_ns, act = stage.still_ns + IN_PLAY_NS, self._open
         else:
             return None, self._on_settled
@@ -271,11 +271,10 @@ class Referee:
         stage, was = self._stage, self._round
         if not self._played_out:
             stage.unmoved.update(self._channels.covered())
-        if not self._setup or (was and (stage.covered is not None or was.reading.lifts)):
+        if not self._setup or (was and (stage.sight.covered is not None or was.reading.lifts)):
             return
         if self._channels.covered() or len(self._channels.working()) < self._setup.pieces:
-            stage.look_away()
-            stage.recount(at_ns)
+            stage.look_away(at_ns)
             self._open(at_ns)
         else:
             self.reset(at_ns)
@@ -321,7 +320,7 @@ class Referee:
 
     def _mends_the_count(self, down: int, put: bool) -> bool:
         """Whether this is the spoon that the room was asked to add, or to take away."""
-        stage, shown = self._stage, self._stage.covered
+        stage, shown = self._stage, self._stage.sight.covered
         assert self._round
         if shown is None:
             return put and down > len(self._round.laid)
@@ -337,8 +336,7 @@ class Referee:
             self._stage.look(at_ns)
             return
         self._round.review_channels(self._now_ns)
-        if self._stage.phase == "setting":
-            self._stage.recount(at_ns)
+        self._stage.follow_sensors(at_ns)
         if ending := self._round.ending():
             self._end(ending)
 

@@ -19,57 +19,60 @@ class Stage:
         self.pieces = 0  # that the round needs
         self.still_ns = now_ns
         self.unmoved: set[str] = set()  # the pads that the last round left covered
+        self.sight = Sight()  # without whatever has since been switched off or lost
+        self.working: tuple[str, ...] = ()
+        self.surplus: int | None = None  # covered pads too many; None with no spoon to count
         self._channels = channels
-        self._sight = Sight()
+        self._seen = Sight()
         self._being_laid = False
-        self._count: tuple[tuple[str, ...] | None, int | None] = ((), None)
 
     def begin_again(self, at_ns: int) -> None:
         self.phase, self.still_ns = "setting", max(at_ns, self.still_ns)
 
     def look(self, at_ns: int) -> None:
         """Show the pads and buttons as they are."""
-        channels, covered = self._channels, self._channels.covered()
-        buttons = channels.buttons()
-        if (before := self._sight.covered or ()) != covered:
+        covered, buttons = self._channels.covered(), self._channels.buttons()
+        if (before := self._seen.covered or ()) != covered:
             self._being_laid = len(covered) > len(before)
-        self._sight = Sight(
+        self._seen = Sight(
             covered,
             tuple(pad for pad in covered if pad in self.unmoved),
-            tuple(pad.name for pad in channels.pads() if pad.chattering),
+            tuple(pad.name for pad in self._channels.pads() if pad.chattering),
             tuple(button.name for button in buttons if button.chattering),
             tuple(button.name for button in buttons if button.held),
         )
-        self.recount(at_ns)
-
-    def look_away(self) -> None:
-        """The spoons were not seen being laid, so even their number could give away a sneak."""
-        self._sight = replace(self._sight, covered=None)
-
-    def recount(self, at_ns: int) -> None:
-        """Any change in what is shown, or in what is wanted, needs time to settle."""
-        count = (self.covered, self.surplus)
-        if count != self._count:
-            self._count = count
+        if self._recount():
             self.begin_again(at_ns)
 
-    @property
-    def working(self) -> tuple[str, ...]:
-        flickering = self._sight.flickering_pads
-        return tuple(pad.name for pad in self._channels.pads() if pad.name not in flickering)
+    def look_away(self, at_ns: int) -> None:
+        """The spoons were not seen being laid, so even their number could give away a sneak."""
+        self._seen = replace(self._seen, covered=None)
+        self.follow_sensors(at_ns)
 
-    @property
-    def covered(self) -> tuple[str, ...] | None:
-        shown = self._sight.covered
-        return shown and tuple(pad for pad in self.working if pad in shown)
+    def follow_sensors(self, at_ns: int) -> None:
+        """Leave out what was switched off or lost, which no lift can cause."""
+        if self._recount() and self.phase == "setting":
+            self.begin_again(at_ns)
 
-    @property
-    def surplus(self) -> int | None:
-        """How many more pads are shown covered than should be. None with no spoon to count."""
-        covered = self.covered
+    def _recount(self) -> bool:
+        """Say whether the count of spoons has changed, and so needs time to settle."""
+        before, seen = (self.sight.covered, self.surplus), self._seen
+        pads = [pad.name for pad in self._channels.pads()]
+        buttons = [button.name for button in self._channels.buttons()]
+        self.working = tuple(pad for pad in pads if pad not in seen.flickering_pads)
+        covered = seen.covered and _among(seen.covered, pads)
+        self.sight = Sight(
+            covered,
+            _among(seen.unmoved, pads),
+            _among(seen.flickering_pads, pads),
+            _among(seen.flickering_buttons, buttons),
+            _among(seen.held_buttons, buttons),
+        )
         if not self.pieces or covered == ():
-            return None
-        return 0 if covered is None else len(covered) - min(self.pieces, len(self.working))
+            self.surplus = None
+        else:
+            self.surplus = len(covered) - min(self.pieces, len(self.working)) if covered else 0
+        return (covered, self.surplus) != before
 
     def miscount(self, now_ns: int) -> int:
         """The surplus, once it has lasted. A spoon that was seen to leave is no pad's fault."""
@@ -77,15 +80,6 @@ class Stage:
         lasted = now_ns - self.still_ns >= MISCOUNT_NS
         return surplus if lasted and (surplus > 0 or self._being_laid) else 0
 
-    def sight(self) -> Sight:
-        """Without whatever has since been switched off or lost."""
-        sight, covered = self._sight, self.covered
-        pads = {pad.name for pad in self._channels.pads()}
-        buttons = {button.name for button in self._channels.buttons()}
-        return Sight(
-            covered,
-            tuple(pad for pad in sight.unmoved if pad in pads),
-            tuple(pad for pad in sight.flickering_pads if pad in pads),
-            tuple(button for button in sight.flickering_buttons if button in buttons),
-            tuple(button for button in sight.held_buttons if button in buttons),
-        )
+
+def _among(names: tuple[str, ...], in_use: list[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if name in in_use)
