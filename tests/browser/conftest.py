@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
+from spoonhub.referee import aftermath
 from tests.browser import chromium, screens
 from tests.hubs import PATIENCE_S
 
@@ -17,6 +18,12 @@ def browser():
     expect.set_options(timeout=PATIENCE_S * 1000)
     with chromium.launched() as launched:
         yield launched
+
+
+@pytest.fixture
+def no_dealing(monkeypatch):
+    """A test's scramble comes as soon as the spoons are down, where a family's would be mixing."""
+    monkeypatch.setattr(aftermath, "DEALING_NS", 0)
 
 
 @pytest.fixture

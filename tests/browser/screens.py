@@ -71,7 +71,9 @@ def rulings(hub):
 
 
 def lay(hub, spoons):
-    hub.move(range(1, spoons + 1), True)
+    """Not at once, or the last scramble would be taken for tidying."""
+    edges = [{"pad": pad, "present": True, "after_ms": 160} for pad in range(1, spoons + 1)]
+    hub.post("/api/sim", edges=edges)
     hub.until_phase("live")
 
 

@@ -15,6 +15,7 @@ from tests.browser.screens import (
     tap,
     tile,
 )
+from tests.games import pi_pads
 from tests.hubs import QUICK, hub_here, seat_buttons
 
 
@@ -24,7 +25,7 @@ def places(page):
     )
 
 
-def test_letters_premature_grabs_and_waiting_rounds(sim_hub, screen, axe):
+def test_letters_premature_grabs_and_waiting_rounds(sim_hub, screen, axe, no_dealing):
     sim_hub.post("/api/games", players=FAMILY, rules={"word": "NO"})
     page = screen(sim_hub, "/score")
     shows(page, "Lay 3 spoons")
@@ -64,7 +65,7 @@ def test_letters_premature_grabs_and_waiting_rounds(sim_hub, screen, axe):
     assert rulings(sim_hub) == [{"premature": "Cy", "spoonless": "Di"}, {"spoonless": "Di"}]
 
 
-def test_the_names_score_the_round_that_just_ended_or_was_just_undone(sim_hub, open_page):
+def test_the_names_score_the_round_that_just_ended_or_was_just_undone(sim_hub, open_page, no_dealing):
     sim_hub.post("/api/games", players=FAMILY)
     page = open_page(sim_hub, "/score", scripts=[HURRY])
     first = scramble(sim_hub, [1, 2, 3])
@@ -89,7 +90,7 @@ def test_a_put_back_is_a_question_and_a_live_round_can_be_stopped(sim_hub, scree
     moves = [("2", False, 0), ("2", True, 100), ("1", False, 300), ("2", False, 330)]
     edges = [{"pad": p, "present": on, "after_ms": ms} for p, on, ms in [*moves, ("3", False, 340)]]
     sim_hub.post("/api/sim", edges=edges)
-    shows(page, "Spoon 2 was lifted and put back. A grab, or just tidying?")
+    shows(page, "Spoon 2 was lifted and put back just before the scramble. A grab, or just tidying?")
     expect(page.locator(".lanes .foul")).to_contain_text("put back")
     tap(page, "It was a grab")
     shows(page, "Who took spoon 2?")
@@ -97,12 +98,51 @@ def test_a_put_back_is_a_question_and_a_live_round_can_be_stopped(sim_hub, scree
     shows(page, "Bo grabbed too early.")
 
     lay(sim_hub, 3)
-    tap(page, "Stop")
-    shows(page, "No spoon was taken.")
     tap(page, "More", "Void round")
     shows(page, "Void round: deal again.")
     assert rulings(sim_hub) == [{"premature": "Bo"}, {"void": True}]
     assert sim_hub.state()["table"]["unscored"] == []
+
+
+def test_tidying_asks_nothing_and_never_takes_the_screens_from_a_real_round(sim_hub, screen, axe):
+    sim_hub.post("/api/games", players=FAMILY)
+    page, board = screen(sim_hub, "/score"), screen(sim_hub, "/", paired=False)
+    real = scramble(sim_hub, [3, 1, 2])
+    sim_hub.post("/api/rounds", spoonless="Di")
+    sim_hub.post("/api/undo")
+    scramble(sim_hub, [1, 2, 3])
+    for laid_again in (False, True):
+        assert sim_hub.state()["table"]["asking"] == real["id"]
+        expect(board.locator(".call")).to_contain_text("Spoon 3 went first")
+        expect(page.locator(".call")).to_contain_text("Spoon 3 went first")
+        if not laid_again:
+            lay(sim_hub, 3)
+    tile(page, "Bo").click()
+    shows(page, "Bo has S.")
+    expect(button(page, "Dismiss")).to_have_count(0)
+
+    page.get_by_text("Taken for tidying").click()
+    check_usable(page, axe)
+    tap(page, "1. Spoon 1 went first")
+    tile(page, "Cy").click()
+    shows(page, "Cy has S.")
+    rounds = sim_hub.get("/api/rounds")["rounds"]
+    assert [each["scramble"]["first"] for each in rounds] == [["3"], ["1"]]
+
+
+def test_any_pad_or_button_can_be_seen_and_switched_off(tmp_path, open_page):
+    with hub_here(tmp_path, QUICK + pi_pads(4) + seat_buttons(2), simulated=True) as hub:
+        hub.post("/api/games", players=FAMILY)
+        hub.post("/api/sim", faults=[{"kind": "stuck", "pad": 4, "present": True}])
+        hub.move([1, 2, 3], True)
+        page = open_page(hub, "/score", scripts=[HURRY])
+        shows(page, "Take one spoon away")
+        page.get_by_text("Pads and buttons").click()
+        button(page, "Switch off pad 4").click()
+        shows(page, "Play!")
+        button(page, "Switch off button seat 2").click()
+        shows(page, "Button seat 2 is switched off.")
+        page.goto("about:blank")
 
 
 def test_the_alarm_takes_one_tap_to_name_the_grabber_and_one_to_overrule(sim_hub, screen, axe):

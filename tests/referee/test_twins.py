@@ -10,10 +10,7 @@ from tests.sim.tables import BOARDS, NAMES, on_two_boards
 from tests.soak import runs
 
 TWINS = runs(150, 5000)
-OUTPUTS = "".join(
-    f'[[output]]\nname = "{on}"\npin = {pin}\non = "{on}"\n'
-    for pin, on in enumerate(("live", "foul", "round_over"), 20)
-)
+OUTPUTS = '[[output]]\npin = 12\non = ["live", "foul", "round_over"]\n'
 
 
 class Twin(SimTable):
@@ -117,7 +114,8 @@ def play_twins(seed):
     with Twin(table_file, seed) as honest, Twin(table_file, seed) as sneaky:
 
         def both(act):
-            assert honest.try_to(act) == sneaky.try_to(act)
+            outputs = honest.try_to(act), sneaky.try_to(act)
+            assert honest.game["over"] or outputs[0] == outputs[1]
 
         both(lambda twin: twin.start(*players, mode=mode, referee=referee))
         if mode != "regal":

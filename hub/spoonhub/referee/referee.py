@@ -57,6 +57,7 @@ class Referee:
             self._claims = None  # a button may be someone else's now
         if not before or not setup:
             self.reset(now_ns)
+            self._on_pads_found(now_ns)  # a game that was ended by mistake may never have paused
         elif (before.pieces, before.referee) != (setup.pieces, setup.referee):
             self._stage.begin_again(now_ns)
             self._stage.follow_sensors(now_ns)
@@ -263,14 +264,14 @@ class Referee:
         for each in self._channels.snapshot(report):
             self._take(each, at_ns)
         if len(self._channels.pads()) > known:
+            if not self._played_out:
+                self._stage.unmoved.update(self._channels.covered())
             self._on_pads_found(at_ns)
         self._review(at_ns)
 
     def _on_pads_found(self, at_ns: int) -> None:
-        """After a restart or a lost board, there is no knowing whether people are playing."""
+        """After a restart or any other break, there is no knowing whether people are playing."""
         stage, was = self._stage, self._round
-        if not self._played_out:
-            stage.unmoved.update(self._channels.covered())
         if not self._setup or (was and (stage.sight.covered is not None or was.reading.lifts)):
             return
         if self._channels.covered() or len(self._channels.working()) < self._setup.pieces:

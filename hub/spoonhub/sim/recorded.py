@@ -108,7 +108,8 @@ def lines(recording: Recording, layout: Layout) -> list[Line]:
     written = [_line(report, wires) for report in recording.reports]
     written += [Line(at_ns / MS, switch_off=pad) for pad, at_ns in recording.switched_off]
     written += [Line(at_ns / MS, button_off=name) for name, at_ns in recording.buttons_off]
-    return sorted(written, key=lambda line: line.at_ms)
+    # A channel that is switched off and on at once is heard again last.
+    return sorted(written, key=lambda line: (line.at_ms, line.levels is not None))
 
 
 def _line(report: Report, wires: dict[str, Wire]) -> Line:

@@ -209,10 +209,10 @@ class Sensing:
             self._switch_off()
         if self._version != self._ledger.version:
             game_id = sheet.saved.id if sheet else None
+            setup = seats.setup(sheet.game, self.wiring.layout) if sheet else None
+            referee.set_up(setup, self._now_ns)
             if game_id != self._game_id:
-                referee.set_up(None, self._now_ns)
-            if sheet:
-                referee.set_up(seats.setup(sheet.game, self.wiring.layout), self._now_ns)
+                referee.reset(self._now_ns)
             self._version, self._game_id = self._ledger.version, game_id
             self._failures.pop("storage", None)
         referee.listen_for(asking.claimable(sheet, referee.away) if sheet else None)
