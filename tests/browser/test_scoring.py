@@ -65,7 +65,9 @@ def test_letters_premature_grabs_and_waiting_rounds(sim_hub, screen, axe, no_dea
     assert rulings(sim_hub) == [{"premature": "Cy", "spoonless": "Di"}, {"spoonless": "Di"}]
 
 
-def test_the_names_score_the_round_that_just_ended_or_was_just_undone(sim_hub, open_page, no_dealing):
+def test_the_names_score_the_round_that_just_ended_or_was_just_undone(
+    sim_hub, open_page, no_dealing
+):
     sim_hub.post("/api/games", players=FAMILY)
     page = open_page(sim_hub, "/score", scripts=[HURRY])
     first = scramble(sim_hub, [1, 2, 3])
@@ -90,7 +92,9 @@ def test_a_put_back_is_a_question_and_a_live_round_can_be_stopped(sim_hub, scree
     moves = [("2", False, 0), ("2", True, 100), ("1", False, 300), ("2", False, 330)]
     edges = [{"pad": p, "present": on, "after_ms": ms} for p, on, ms in [*moves, ("3", False, 340)]]
     sim_hub.post("/api/sim", edges=edges)
-    shows(page, "Spoon 2 was lifted and put back just before the scramble. A grab, or just tidying?")
+    shows(
+        page, "Spoon 2 was lifted and put back just before the scramble. A grab, or just tidying?"
+    )
     expect(page.locator(".lanes .foul")).to_contain_text("put back")
     tap(page, "It was a grab")
     shows(page, "Who took spoon 2?")

@@ -11,6 +11,8 @@ MODES = ("letters", "classic", "regal")
 REFEREES = ("relaxed", "strict", "declared")
 MESSY_SHARE = 0.8
 WINDOW_MS = 10_000
+ROUNDS_OF_A_KIND = 1112  # ten thousand, over every mode with every referee
+NEVER = ("sneak shown", "wrong first", "missed", "put-back not reported")
 
 
 class Judged(SimTable):

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -173,7 +174,7 @@ class Referee:
         steps: tuple[Step, ...] = (
             (self._channels.due_ns(), self._on_debounced),
             self._stillness(),
-            (self._round.foul_ns() if self._round else None, lambda _: self._end("foul")),
+            (self._round.foul_ns() if self._round else None, partial(self._end, "foul")),
             (self._claims_due_ns(), self._on_claims_due),
             (self._timeline.next_ns(), self._on_report),
         )
@@ -339,11 +340,11 @@ class Referee:
         self._round.review_channels(self._now_ns)
         self._stage.follow_sensors(at_ns)
         if ending := self._round.ending():
-            self._end(ending)
+            self._end(ending, at_ns)
 
-    def _end(self, why: Ending) -> None:
+    def _end(self, why: Ending, at_ns: int) -> None:
         self._outcomes.append(self._ended(why, self._now_ns))
-        self.stop(self._now_ns)
+        self.stop(at_ns)
 
     def _ended(self, why: Ending, at_ns: int) -> Ended:
         assert self._round

@@ -123,6 +123,9 @@ class SimTable:
         for wire in [self.bus.wire("pad", str(pad)) for pad in pads]:
             self.hub.do(pad_commands.SwitchPad(wire.name, on=True))
 
+    def switch_button(self, button: str | int, on: bool) -> None:
+        self.hub.do(pad_commands.SwitchButton(self.bus.wire("button", str(button)).name, on))
+
     def restart(self) -> None:
         """Pull the hub's plug and start it again. The spoons stay where they are; faults end."""
         self._lifts_sure_ns = 0
