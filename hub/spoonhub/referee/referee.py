@@ -317,7 +317,7 @@ class Referee:
             self.reset(change.at_ns)  # nothing before Go counts, but the table was a spoon short
         elif self._mends_the_count(len(covered), put):
             stage.look(change.at_ns)
-            if put:
+            if put and not self._round.reading.played:
                 self._laid_ns = change.at_ns
 
     def _mends_the_count(self, down: int, put: bool) -> bool:
