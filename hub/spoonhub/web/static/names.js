@@ -7,7 +7,13 @@ const LETTER = /\p{RI}{2}|\P{M}(?:\p{M}|\p{Emoji_Modifier}|\u200d.)*/gu;
 const ALWAYS_SHOWN = 3; // letters at the start
 const SHORT_WORD = 6;
 
-const lettersOf = (name) => withoutTurns(name).match(LETTER) ?? [];
+// A long sheet compares every name with every other, in each round.
+const spelt = new Map();
+
+function lettersOf(name) {
+  if (!spelt.has(name)) spelt.set(name, withoutTurns(name).match(LETTER) ?? []);
+  return spelt.get(name);
+}
 
 /** The name's letters. `kept` marks the word, or the few letters, where another name parts from it. */
 function marked(name, people) {
