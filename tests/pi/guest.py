@@ -174,14 +174,15 @@ class Guest:
 
     def hub(self):
         """The scorekeeper's client, once the service answers."""
+        count_restarts = "systemctl is-active spoonhub; systemctl show -p NRestarts spoonhub"
+        restarts = self.run(count_restarts)
 
         def answers():
-            restarts = self.run("systemctl show --value -p NRestarts spoonhub; sleep 0.5")
-            assert int(restarts) == 0, "the hub does not start"
             with suppress(OSError):
                 return Client(self._port).state()
+            assert self.run(f"sleep 0.5; {count_restarts}") == restarts, "the hub does not start"
+            return None
 
-        self.run("systemctl is-active spoonhub")
         wait_for(answers, "the hub")
         return Client(self._port, json.loads(self.run("cat /var/lib/spoonhub/keys.json"))["token"])
 

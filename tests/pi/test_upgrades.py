@@ -66,5 +66,5 @@ def test_removal_needs_root_and_keeps_the_games(pi):
     game_under_way(pi)
     assert "needs root" in pi.run("sudo -u pi /media/shared/clone/pi/install --remove", status=2)
     pi.install("--remove")
-    assert pi.run("find /etc /opt /usr/local/bin -name '*spoon*'; ss -Hltn sport 8052") == ""
+    assert pi.run("find /etc /opt /usr/local/bin -name '*spoon*'; ss -Hltn sport = :8052") == ""
     pi.run("test -s /var/lib/spoonhub/journal.sqlite3")
