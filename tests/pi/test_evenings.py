@@ -1,6 +1,7 @@
 """The installed service on real lgpio, smbus2, systemd and polkit."""
 
 from contextlib import suppress
+from http.client import HTTPException
 
 from tests.pi.guest import wait_for
 from tests.pi.tables import (
@@ -181,7 +182,7 @@ def test_the_dashboard_shuts_the_pi_down_while_somebody_is_logged_in(pi):
         pi.run(may.format(action), status=2)  # it would need a password
 
     assert hub.get("/api/me")["can_shut_down"]
-    with suppress(ConnectionError):  # the hub may be stopped before it has answered
-        hub.post("/api/shutdown")
+    with suppress(OSError, HTTPException):  # the hub may be stopped before it has answered
+        hub.send("POST", "/api/shutdown", {})
     wait_for(lambda: not pi.is_on, "the power to go off")
     assert "reboot: Power down" in pi.console.read_text(errors="replace")
