@@ -4,6 +4,7 @@ import base64
 import fcntl
 import hashlib
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -42,6 +43,7 @@ def wait_for(condition, what):
     return answer
 
 
+@cache
 def image():
     """The folder of the guest's kernel and disk, built once for each version of the recipe."""
     digest = hashlib.sha256()
@@ -55,7 +57,12 @@ def image():
             with tempfile.TemporaryDirectory(dir=images) as scratch:
                 draft = Path(scratch, "image")
                 draft.mkdir()
-                subprocess.run([RECIPE / "build", draft], check=True, stdout=sys.stderr)
+                # This venv's python3 has pip, which the system's may lack.
+                path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+                build = [RECIPE / "build", draft]
+                subprocess.run(
+                    build, check=True, stdout=sys.stderr, env=os.environ | {"PATH": path}
+                )
                 draft.rename(folder)
     return folder
 
