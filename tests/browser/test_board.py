@@ -21,7 +21,7 @@ def test_any_table_fits_a_tv_and_a_phone_in_the_dark(sim_hub, open_page, axe):
         sim_hub.post("/api/games", players=CROWD[:count], rules={"word": "NO"})
         sim_hub.post("/api/rounds", spoonless="محمد")
         scramble(sim_hub, range(1, count), every_ms=5)
-        expect(tv.locator(".lanes li")).to_have_count(count - 1)
+        expect(tv.locator(".lifted")).to_have_count(count - 1)
         expect(standing(tv, "محمد")).to_contain_text("1 from out")
         expect(standing(tv, "Zoë")).to_contain_text("deals")
         assert tv.evaluate(SPILLS) == []
@@ -39,17 +39,6 @@ def test_any_table_fits_a_tv_and_a_phone_in_the_dark(sim_hub, open_page, axe):
     sim_hub.post("/api/finish")
     shows(tv, "5 players share the win!")
     assert tv.evaluate(SPILLS) == []
-
-
-def test_bars_overlap_just_when_the_finish_is_too_close_to_call(sim_hub, open_page):
-    sim_hub.post("/api/games", players=FAMILY)
-    page = open_page(sim_hub, "/", TV)
-    for gap_ms, overlap in ((3, True), (5, False)):
-        scramble(sim_hub, [1, 2, 3], every_ms=gap_ms)
-        shows(page, f"+{gap_ms}.0 ms")
-        first, second = (page.locator(".doubt").nth(n).bounding_box() for n in (0, 1))
-        assert (first["x"] + first["width"] > second["x"]) == overlap
-        assert second["x"] - first["x"] > 10
 
 
 def test_calls_are_silent_until_tapped_on_and_always_shown_too(sim_hub, open_page):

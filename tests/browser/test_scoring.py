@@ -95,7 +95,7 @@ def test_a_put_back_is_a_question_and_a_live_round_can_be_stopped(sim_hub, scree
     shows(
         page, "Spoon 2 was lifted and put back just before the scramble. A grab, or just tidying?"
     )
-    expect(page.locator(".lanes .foul")).to_contain_text("put back")
+    expect(page.locator(".photo .foul")).to_contain_text("put back")
     tap(page, "It was a grab")
     shows(page, "Who took spoon 2?")
     tile(page, "Bo").click()

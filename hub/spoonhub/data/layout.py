@@ -127,6 +127,10 @@ class Layout(Struct, frozen=True):
     def seats(self) -> tuple[str, ...]:
         return tuple(button.name for button in self.buttons if button.name != GO)
 
+    @property
+    def colours(self) -> tuple[tuple[str, str], ...]:
+        return tuple((pad.name, pad.colour) for pad in self.pads if pad.colour)
+
     def wired_to(self, driver: str) -> list[Wire]:
         return [wire for wire in self.wires if wire.driver == driver]
 

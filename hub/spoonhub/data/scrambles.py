@@ -95,6 +95,9 @@ class Scramble(Struct, frozen=True):
     doubtful: bool = False  # as far as was known when it ended: see `Sheet.doubtful`
     interrupted: bool = False  # it is uncertain because the number of spoons had just changed
     moved: tuple[str, ...] = ()  # the pads whose spoon may have come from another pad
+    ring: tuple[str, ...] = ()  # every pad of the table, in order
+    laid: tuple[str, ...] = ()  # the pads that were covered
+    colours: tuple[tuple[str, str], ...] = ()  # pad and colour, unless that would mark the sporks
 
 
 class Recording(Struct, frozen=True):

@@ -167,7 +167,7 @@ class Round:
         in_place = why == "scorekeeper" and not taken and not leaving
         spread = len(times) > 2 and times[-1] - times[1] > LONG_LEAD_NS
         cleared_away = why == "emptied" and len(self.laid) < fouls.setup.pieces - 1 > len(lifts)
-        presses = fouls.declarations()
+        presses, layout = fouls.declarations(), self._channels.layout
         return Scramble(
             self._lifts(lifts),
             tuple(lift.name for lift in may_be_first(lifts)),
@@ -179,6 +179,9 @@ class Round:
             why,
             doubtful=in_place or spread or cleared_away,
             interrupted=interrupted,
+            ring=tuple(pad.name for pad in layout.pads),
+            laid=self.laid,
+            colours=() if fouls.setup.swaps else layout.colours,
         )
 
     def _lifts(self, lifts: Collection[Moment]) -> tuple[Lift, ...]:

@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from spoonhub.journal.store import Journal
 from spoonhub.referee.outcomes import Phase
-from spoonhub.table import asking, night, notices, seats, views, words
+from spoonhub.table import asking, night, notices, seats, tape, views, words
 from spoonhub.table.notices import Notice
 from spoonhub.table.sensing import Sensed
 from spoonhub.table.sheet import Sheet
@@ -31,6 +31,7 @@ class TableView(Struct, frozen=True):
     notices: list[Notice]
     sensors: Literal["none", "real", "simulated"]
     pads: list[str]
+    colours: dict[str, tape.Tape]
     covered: tuple[str, ...] | None
     in_play: bool
     last_covered: tuple[str, ...] | None
@@ -68,6 +69,7 @@ def of(facts: Facts, journal: Journal) -> State:
         notices=[*facts.announced, *sensed.failures, *of_pads, *no_button],
         sensors="simulated" if sensed.simulated else "real" if layout.pads else "none",
         pads=[pad.name for pad in layout.pads],
+        colours={} if game and game.sporks else tape.by_pad(layout.colours),
         covered=None if status.phase == "live" else status.sight.covered,
         in_play=status.in_play,
         last_covered=status.sight.covered,

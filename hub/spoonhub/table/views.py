@@ -11,7 +11,7 @@ from spoonhub.rules import house
 from spoonhub.rules.game import Game, Player, Round
 from spoonhub.rules.mode import Needs
 from spoonhub.rules.replay import standing_changes
-from spoonhub.table import seats, words
+from spoonhub.table import seats, tape, words
 from spoonhub.table.sheet import Sheet, scramble_ms, sneak_ms
 
 
@@ -27,6 +27,8 @@ class ScrambleView(Scramble, frozen=True, kw_only=True):
     id: int
     premature: tuple[FindingView, ...]
     four: str | None  # type: ignore[assignment]  # by name, where the journal has an id
+    colours: dict[str, tape.Tape]  # type: ignore[assignment]  # with hues, and only the sure ones
+    seats: list[str]
     headline: str
     overruled: bool
     sneak_ms: float | None
@@ -174,7 +176,7 @@ def of_round(sheet: Sheet, line: Round) -> RoundView:
     return RoundView(
         id=line.id,
         ruling=of_ruling(game, line.ruling),
-        scramble=None if line.scramble is None else of_scramble(sheet, line.scramble),
+        scramble=None if line.scramble is None else of_scramble(sheet, line.scramble, line),
         number=line.number,
         dealer=game.name(line.dealer),
         story=words.story(game, line),
@@ -202,7 +204,8 @@ def of_rounds(sheet: Sheet) -> list[ScoredRound]:
     ]
 
 
-def of_scramble(sheet: Sheet, scramble_id: int) -> ScrambleView:
+def of_scramble(sheet: Sheet, scramble_id: int, line: Round | None = None) -> ScrambleView:
+    """`line` is the round that it was scored as."""
     game, scramble = sheet.game, sheet.saved.scrambles[scramble_id]
     declarer = seats.four(game, scramble)
     findings = tuple(
@@ -212,11 +215,13 @@ def of_scramble(sheet: Sheet, scramble_id: int) -> ScrambleView:
     told: dict[str, Any] = {
         "premature": findings,
         "four": declarer.name if declarer else None,
+        "colours": tape.of_scramble(scramble),
         "doubtful": sheet.doubtful(scramble_id),
     }
     return ScrambleView(
         **structs.asdict(scramble) | told,
         id=scramble_id,
+        seats=[game.name(each.id) for each in (line.before if line else game.players)],
         headline=words.headline(game, scramble),
         overruled=sheet.marked(scramble_id, "overruled"),
         sneak_ms=sneak_ms(scramble),

@@ -7,11 +7,18 @@ from spoonhub.data.phrases import counted, listed
 from spoonhub.data.scrambles import Finding, Lift, Scramble
 from spoonhub.referee.outcomes import Status
 from spoonhub.rules.game import Game, Round
+from spoonhub.table import tape
 from spoonhub.table.sheet import after_long_lead, sneak_ms
 
 
 def duration(ms: float) -> str:
     return f"{ms / 1000:.1f} s" if ms >= 999.5 else f"{ms:.0f} ms"
+
+
+def _spoons(scramble: Scramble, *pads: str) -> str:
+    """To begin a sentence."""
+    named = tape.spoons(scramble, pads)
+    return named[0].upper() + named[1:]
 
 
 def headline(game: Game, scramble: Scramble) -> str:
@@ -21,7 +28,15 @@ def headline(game: Game, scramble: Scramble) -> str:
         return "Every spoon is back in place."
     if not scramble.lifts:
         return "No sensed spoon was taken." if scramble.partial else "No spoon was taken."
-    return f"{_who_was_first(scramble)} Show your {'straight' if game.rules.fun_runs else 'four'}!"
+    hand = "straight" if game.rules.fun_runs else "four"
+    return f"{_who_was_first(scramble)}{_who_has_it(scramble)} Show your {hand}!"
+
+
+def _who_has_it(scramble: Scramble) -> str:
+    """Only a coloured spoon can be told from the others once it is in a hand."""
+    if scramble.uncertain or not tape.of_scramble(scramble).keys() >= set(scramble.first):
+        return ""
+    return " Who has it?" if len(scramble.first) == 1 else " Who has them?"
 
 
 def _who_was_first(scramble: Scramble) -> str:
@@ -29,11 +44,12 @@ def _who_was_first(scramble: Scramble) -> str:
     if late := after_long_lead(scramble):
         return _both_readings(scramble, late, first)
     if len(scramble.first) > 1:
-        sensed = f"Too close to call: spoon {listed(sorted(scramble.first), 'or')} {first}."
-    elif (lead_ms := sneak_ms(scramble)) and not scramble.uncertain:
+        tied = tape.spoons(scramble, sorted(scramble.first), "or")
+        sensed = f"Too close to call: {tied} {first}."
+    elif (lead_ms := sneak_ms(scramble)) and not (scramble.uncertain or _who_has_it(scramble)):
         sensed = f"Spoon {scramble.first[0]} {first}, by {duration(lead_ms)}."
     else:
-        sensed = f"Spoon {scramble.first[0]} {first}."
+        sensed = f"{_spoons(scramble, *scramble.first)} {first}."
     if scramble.interrupted:
         return f"{sensed} But the number of spoons changed, so another may have gone before it."
     if scramble.uncertain:
@@ -47,8 +63,8 @@ def _both_readings(scramble: Scramble, late: Sequence[Lift], first: str) -> str:
     soonest_ms = min(lift.at_ms + lift.error_ms for lift in late)
     next_ones = [lift.pad for lift in late if lift.at_ms - lift.error_ms <= soonest_ms]
     return (
-        f"Spoon {listed([lift.pad for lift in early])} left {lead} before the rest: a long sneak? "
-        f"If just knocked off, spoon {listed(sorted(next_ones), 'or')} {first}."
+        f"{_spoons(scramble, *(lift.pad for lift in early))} left {lead} before the rest: a long "
+        f"sneak? If just knocked off, {tape.spoons(scramble, sorted(next_ones), 'or')} {first}."
     )
 
 
@@ -58,11 +74,12 @@ def questions(scramble: Scramble) -> list[str]:
 
 
 def evidence(scramble: Scramble, finding: Finding) -> str:
+    spoon = _spoons(scramble, finding.pad)
     if finding.kind == "too_soon":
-        return f"Spoon {finding.pad} left only {duration(finding.at_ms)} after Go."
+        return f"{spoon} left only {duration(finding.at_ms)} after Go."
     if finding.kind == "undeclared":
-        return f"Spoon {finding.pad} left before anyone pressed."
-    sensed = f"Spoon {finding.pad} was lifted and put back{_when(scramble, finding)}."
+        return f"{spoon} left before anyone pressed."
+    sensed = f"{spoon} was lifted and put back{_when(scramble, finding)}."
     if scramble.ended == "foul":
         return sensed
     return f"{sensed} {'Probably tidying.' if finding.doubtful else 'A grab, or just tidying?'}"

@@ -1,21 +1,13 @@
 import { stayAwake } from "./awake.js";
+import { call } from "./call.js";
 import { byId, h, icon, patch } from "./dom.js";
+import { drawnTable, heap, middle, seatsOf } from "./drawing.js";
 import { follow } from "./live.js";
 import { photoFinish } from "./photo.js";
 import { announce, cueButtons, soundIsOn, toggleSound } from "./sound.js";
 import { standings } from "./standings.js";
 import { winner } from "./winner.js";
-import {
-  aboutGame,
-  askedScramble,
-  claimsCall,
-  counted,
-  isAlarm,
-  questions,
-  roundName,
-  said,
-  waitingRounds,
-} from "./words.js";
+import { aboutGame, askedScramble, counted, roundName } from "./words.js";
 
 const welcome = () =>
   h(
@@ -26,53 +18,27 @@ const welcome = () =>
     h("a.button.primary", { href: "/score" }, "Start a game"),
   );
 
-/** What the room should hear first, and then the rest. */
-function lines(state, scramble) {
-  const { game, table } = state;
-  if (!scramble) return [table.prompt, game.last?.story];
-  const claims = claimsCall(state);
-  const question = questions(scramble)[0]?.text;
-  if (table.phase !== "live" && isAlarm(scramble)) {
-    return [question, "Stop! Who took it?"];
-  }
-  if (table.phase !== "setting") {
-    if (scramble.doubtful) return [table.prompt, question];
-    const waiting = counted(waitingRounds(state).length, "round waits", "rounds wait");
-    return [table.prompt, claims ?? `${waiting} to be scored. ${scramble.headline}`];
-  }
-  return [scramble.headline, [question, claims].filter(Boolean).join(" ") || table.prompt];
-}
-
-function call(state, scramble) {
-  const { game, table } = state;
-  const [first, second] = lines(state, scramble);
-  const live = table.phase === "live";
-  const alarm = !live && isAlarm(scramble);
+/** Only who sits where, and what to play with: the pads are not drawn at all. */
+function quietTable({ players, spoons, sporks }) {
+  const words = [counted(spoons, "spoon"), sporks ? `and ${counted(sporks, "spork")}` : ""];
+  const pieces = [...Array(spoons).fill("spoon"), ...Array(sporks).fill("spork")];
   return h(
-    "div.call",
-    { role: "status", class: [alarm && "alarm", live && "live"] },
-    icon(alarm ? "bell" : game.over ? "trophy" : live ? "cards" : "spoon"),
-    h(
-      "div",
-      h("p.lead", { style: { "--length": first.length } }, said(first, game)),
-      second && h("p", { style: { "--length": second.length } }, said(second, game)),
-    ),
+    "section.card.photo",
+    drawnTable({
+      key: "quiet",
+      about: `The table, with ${words.join(" ")}`,
+      seats: seatsOf(players),
+      pads: [],
+      centre: [heap(pieces), middle(...words, { transform: "translate(0 55)" })],
+    }),
   );
 }
 
-function pieces({ spoons, sporks }) {
-  const drawn = [...Array(spoons).fill("spoon"), ...Array(sporks).fill("spork")];
-  return h(
-    "section.card.pieces",
-    h("h2", counted(spoons, "spoon"), sporks > 0 && ` and ${counted(sporks, "spork")}`),
-    h("div", { class: drawn.length > 8 && "crowd" }, drawn.map(icon)),
-  );
-}
-
-function aside(game, scramble) {
+function aside({ game, table }, scramble) {
   if (game.over) return winner(game);
+  if (table.in_play) return quietTable(game);
   if (scramble) return photoFinish(scramble);
-  return game.last?.scramble ? photoFinish(game.last.scramble, game.last) : pieces(game);
+  return game.last?.scramble ? photoFinish(game.last.scramble, game.last) : quietTable(game);
 }
 
 function board(state) {
@@ -84,7 +50,7 @@ function board(state) {
     h("h1", roundName(game), " ", h("small.soft", aboutGame(game))),
     call(state, scramble),
     standings(game),
-    h("div.side", notices.length > 0 && h("div.notices", notices), aside(game, scramble)),
+    h("div.side", notices.length > 0 && h("div.notices", notices), aside(state, scramble)),
   ];
 }
 

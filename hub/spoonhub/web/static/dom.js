@@ -1,7 +1,7 @@
 // Making and updating nodes. Text only ever becomes text nodes, so a name cannot become markup.
 
 const HANDLERS = ["onclick", "oninput", "onchange", "onsubmit"];
-const DRAWN = /^(svg|use|g|path|line|polyline|circle|text)$/;
+const DRAWN = /^(svg|use|g|path|line|polyline|circle|ellipse|rect|text)$/;
 
 const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 

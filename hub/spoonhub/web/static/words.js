@@ -51,6 +51,10 @@ export const isAlarm = (scramble) => scramble?.ended === "foul" && !scramble.ove
 export const questions = (scramble) =>
   scramble && !scramble.overruled ? scramble.premature.filter((each) => !each.doubtful) : [];
 
+/** "the green spoon" or "spoon 2", as the hub's sentences call it. */
+export const spoonName = (scramble, pad) =>
+  scramble?.colours[pad] ? `the ${scramble.colours[pad].word} spoon` : `spoon ${pad}`;
+
 /** The scramble that the hub thinks worth asking about, if any. */
 export const askedScramble = ({ game, table }) =>
   game?.over ? undefined : table.unscored.find((each) => each.id === table.asking);

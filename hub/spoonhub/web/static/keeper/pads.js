@@ -1,6 +1,7 @@
 // What the hub believes of each pad, with a switch for every pad and button.
 
 import { h } from "../dom.js";
+import { drawnTable, middle, seatsOf, trimmed } from "../drawing.js";
 import { named } from "../words.js";
 import { control, desk, send } from "./desk.js";
 
@@ -8,14 +9,17 @@ import { control, desk, send } from "./desk.js";
 export const switchTo = (on, kind, name) => () =>
   send("PUT", `/api/${kind}s/${encodeURIComponent(name)}`, { on }, `${kind} ${name}`);
 
+const isOff = (kind, name) =>
+  desk.state.table.notices.some((each) => each.code === `${kind}_off` && each[kind] === name);
+
 function row(kind, name, reading) {
-  const { notices } = desk.state.table;
-  const off = notices.some((each) => each.code === `${kind}_off` && each[kind] === name);
+  const off = isOff(kind, name);
+  const tape = kind === "pad" && desk.state.table.colours[name];
   const label = off ? "Switch on" : "Switch off";
   return h(
     "li",
     { "data-key": `${kind} ${name}` },
-    h("span", kind === "pad" ? "Pad " : "Button ", named(name)),
+    h("span", kind === "pad" ? "Pad " : "Button ", named(name), tape && `, ${tape.word}`),
     h("span.tag", { class: !off && reading === "spoon" && "green" }, off ? "off" : reading),
     control(label, switchTo(off, kind, name), {
       group: `${kind} ${name}`,
@@ -23,6 +27,22 @@ function row(kind, name, reading) {
       "aria-label": `${label} ${kind} ${name}`,
     }),
   );
+}
+
+function drawnPads({ game, table }) {
+  const { pads, colours, last_covered: covered, in_play, sensors } = table;
+  const ring = sensors === "real" ? pads : trimmed(pads, game.players.length, covered ?? []);
+  const pad = (name) => {
+    const off = isOff("pad", name);
+    const note = off ? "off" : !covered && "?";
+    return { name, tape: colours[name], spoon: !note && covered.includes(name), note };
+  };
+  return drawnTable({
+    about: "The pads, as they are listed below",
+    seats: seatsOf(game.players),
+    pads: ring.map(pad),
+    centre: in_play && middle("Before", "this round"),
+  });
 }
 
 export function padsPanel() {
@@ -35,6 +55,7 @@ export function padsPanel() {
     h("summary", buttons.length ? "Pads and buttons" : "Pads"),
     h(
       "div.stack",
+      drawnPads(desk.state),
       h(
         "ul.switches",
         pads.map((name) => row("pad", name, reading(name))),

@@ -1,6 +1,7 @@
 // A game in progress. All above the tiles has a fixed height, so that they never move.
 
 import { h, icon } from "../dom.js";
+import { firstSpoon } from "../drawing.js";
 import { fitted } from "../names.js";
 import { photoFinish } from "../photo.js";
 import { deals, onTheBrink, standings, tally } from "../standings.js";
@@ -34,7 +35,7 @@ function call(scramble) {
   return h(
     "div.call",
     { role: "status", tabindex: 0, class: [alarm && "alarm", live && "live"] },
-    icon(alarm ? "bell" : live ? "cards" : "spoon"),
+    alarm || live ? icon(alarm ? "bell" : "cards") : firstSpoon(scramble),
     h(
       "div",
       { class: length > 100 && "long" },

@@ -1,6 +1,6 @@
 // The question that the name tiles answer, and the ruling that the answers add up to.
 
-import { askedScramble, isAlarm, questions } from "../words.js";
+import { askedScramble, isAlarm, questions, spoonName } from "../words.js";
 import { desk, hold, send, surprise } from "./desk.js";
 
 export const ACTIONS = "actions";
@@ -63,7 +63,10 @@ const back = { label: "Back", action: () => step({}) };
 
 function grabber(pads, actions) {
   return {
-    text: pads?.length === 1 ? `Who took spoon ${pads[0]}?` : "Who grabbed first?",
+    text:
+      pads?.length === 1
+        ? `Who took ${spoonName(shownScramble(), pads[0])}?`
+        : "Who grabbed first?",
     urgent: true,
     answer: (player, group) => rule({ premature: player.id }, group),
     actions,

@@ -1,7 +1,8 @@
 // The simulator's control panel: the one thing that shows the pads while a round is live.
 
 import { api } from "../api.js";
-import { h, icon } from "../dom.js";
+import { h } from "../dom.js";
+import { drawnTable, seatsOf, trimmed } from "../drawing.js";
 import { named } from "../words.js";
 import { complain, control, desk, draw, send } from "./desk.js";
 
@@ -41,8 +42,11 @@ function working() {
 
 const needed = () => working().slice(0, desk.state.game.spoons + desk.state.game.sporks);
 
-const shownPads = () =>
-  working().filter((pad, at) => pad.present || at < desk.state.game.players.length);
+function shownPads() {
+  const names = (some) => some.map((pad) => pad.name);
+  const used = names(working().filter((pad) => pad.present));
+  return working().slice(0, trimmed(names(working()), desk.state.game.players.length, used).length);
+}
 
 const toggle = (pad) => move([{ pad: pad.name, present: !pad.present }]);
 
@@ -77,18 +81,41 @@ export function startSimulator() {
   setInterval(lookAtPads, LOOK_MS);
 }
 
+const button = (label, onclick, more) => h("button", { type: "button", onclick, ...more }, label);
+
+const drawnPad = (pad) => ({
+  name: pad.name,
+  tape: desk.state.table.colours[pad.name],
+  spoon: pad.present,
+  action: {
+    onclick: () => toggle(pad),
+    "aria-label": `${pad.present ? "Lift" : "Lay"} spoon ${pad.name}`,
+  },
+});
+
+/** Go, and the buttons that someone sits at. */
+function buttons({ game, table }) {
+  const chip = (name, label, more) =>
+    button(["◉", named(label)], () => press(name), {
+      class: "chip",
+      "aria-label": `Press button ${label}`,
+      ...more,
+    });
+  const seated = game.players.filter((player) => table.buttons.includes(player.button));
+  const chips = [
+    table.buttons.includes("go") &&
+      game.rules.referee !== "relaxed" &&
+      chip("go", "Go", { class: ["chip", table.phase === "ready" && "primary"] }),
+    ...seated.map((player) => chip(player.button, player.name)),
+  ].filter(Boolean);
+  return chips.length > 0 && h("div.row", chips);
+}
+
 export function simPanel() {
   if (!isOpen()) return null;
   const { game, table } = desk.state;
   const live = table.phase === "live";
   const layNext = table.phase === "setting" && table.asking === null;
-  const button = (label, onclick, more) => h("button", { type: "button", onclick, ...more }, label);
-  const spoon = (pad) =>
-    button([pad.present && icon("spoon"), h("small", pad.name)], () => toggle(pad), {
-      class: "mat",
-      "aria-label": `${pad.present ? "Lift" : "Lay"} spoon ${pad.name}`,
-    });
-  const sitter = (name) => game.players.find((player) => player.button === name)?.name ?? name;
   return h(
     "section.card.stack",
     { id: "sim", "aria-label": "On-screen spoons" },
@@ -97,17 +124,12 @@ export function simPanel() {
       button("Lay the spoons", lay, { class: layNext && "primary", disabled: !pads.length }),
       button("Scramble", scramble, { class: live && "primary", disabled: !live }),
     ),
-    h("div.mats", shownPads().map(spoon)),
-    table.buttons.length > 0 &&
-      h(
-        "div.row",
-        table.buttons.map((name) =>
-          button(["◉", named(sitter(name))], () => press(name), {
-            class: "chip",
-            "aria-label": `Press button ${sitter(name)}`,
-          }),
-        ),
-      ),
+    drawnTable({
+      about: "The table",
+      seats: seatsOf(game.players),
+      pads: shownPads().map(drawnPad),
+    }),
+    buttons(desk.state),
     h("p.soft.fine", "Tap a spoon to lift it. Keys: 1 to 9 and 0 lift, L lays, S scrambles."),
     control("Put the on-screen spoons away", () => onScreenSpoons(false), { class: "quiet fine" }),
   );

@@ -1,0 +1,152 @@
+// The drawn table: the pads in their ring, and the players round it.
+// A pad cannot know who took its spoon, so no spoon ever points at a seat, or moves toward one.
+
+import { h } from "./dom.js";
+import { shortened } from "./names.js";
+
+const WIDTH = 460;
+const HEIGHT = 380;
+const RIM = { rx: 188, ry: 170 };
+const PAD = 40; // the radius at which a pad is drawn, before it is scaled to fit its ring
+const CROWD = 12; // with more pads or seats than this, they are drawn small
+
+const at = (x, y, more = "") => ({
+  transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})${more}`,
+});
+
+/** Clockwise from the top, which seen from above is to the left. */
+function around(turns, rx, ry = rx) {
+  const angle = 2 * Math.PI * turns;
+  return [rx * Math.sin(angle), -ry * Math.cos(angle)];
+}
+
+/** Half a step round from the seats, so that no pad seems to be one player's. */
+function placeOf(index, pads) {
+  const turns = (index + 0.5) / pads.length;
+  // A finger needs more room than a crowd's ring has, so pads to tap take two rows.
+  if (pads.length > CROWD && pads[0].action) return [...around(turns, index % 2 ? 90 : 130), 23];
+  const ring = Math.min(126, Math.max(104, 76 + 5 * pads.length));
+  const room = 0.9 * ring * Math.sin(Math.PI / Math.max(pads.length, 2));
+  return [...around(turns, ring * 1.12, ring), Math.min(PAD - 2, room)];
+}
+
+/** A word on a rounded label. Its width is guessed, since nothing is measured before it is drawn. */
+function label(kind, text, size, x = 0, y = 0) {
+  const wide = text.match(/[MWmw…\u2e80-\uffff]/g)?.length ?? 0;
+  const width = size * (0.6 * [...text].length + 0.3 * wide + 0.9);
+  const box = { x: -width / 2, y: -0.7 * size, width, height: 1.4 * size, rx: 0.7 * size };
+  return h(`g.${kind}`, at(x, y), h("rect", box), h("text", { "font-size": size }, text));
+}
+
+/** A spoon 48 across, with a band of `tape` on its handle if it has a colour. */
+const tapedSpoon = (tape) => [
+  h("use", { href: "#spoon", width: 48, height: 48 }),
+  tape && h("path.tape", { d: "M19.5 29h9v12h-9z", transform: "rotate(35 24 24)", fill: tape.hue }),
+];
+
+/** For beside a headline, which names the colour. */
+export function firstSpoon(scramble) {
+  const tape = scramble?.first.length === 1 && scramble.colours[scramble.first[0]];
+  return h("svg.icon", { viewBox: "0 0 48 48", "aria-hidden": true }, tapedSpoon(tape));
+}
+
+/** "spoon"s and "spork"s side by side, as they lie before they are laid. */
+export function heap(pieces) {
+  const step = Math.min(42, 190 / pieces.length);
+  const x = (index) => (index - (pieces.length - 1) / 2) * step - 50;
+  return pieces.map((id, n) =>
+    h("use", { href: `#${id}`, x: x(n), y: -85, width: 100, height: 100 }),
+  );
+}
+
+export const seatsOf = (players) => players.map(({ name, out }) => ({ name, marks: out && "out" }));
+
+function drawnPad({ name, tape, spoon, note, flag, marks, style }, index, pads) {
+  const [x, y, radius] = placeOf(index, pads);
+  const size = Math.max(13, radius * 0.42);
+  const likeAClock = pads.length > CROWD && !pads[0].action;
+  const [nameX, nameY] = likeAClock ? [-0.23 * x, -0.23 * y] : [0, radius - 3];
+  const flagY = likeAClock ? Math.sign(y || 1) * (radius + 5) : -radius;
+  return h(
+    "g.spot",
+    { ...at(x, y), class: [marks, !spoon && "bare"], style, "data-key": name },
+    h(
+      "g",
+      { transform: `scale(${(radius / PAD).toFixed(3)})` },
+      h("circle.halo", { r: PAD + 8 }),
+      h("circle.mat", { r: PAD }),
+      tape && h("circle.band", { r: PAD - 4, stroke: tape.hue }),
+      spoon && h("g.spoon", h("g", at(-32, -34, " scale(1.33)"), tapedSpoon(tape))),
+      note && h("text.note", { "font-size": 18 }, note),
+    ),
+    label("called", tape?.word ?? shortened(name, [], 8), size, nameX, nameY),
+    flag && label("flag", flag, size, 0, flagY),
+  );
+}
+
+const isFlagged = (spot) => Number(Boolean(spot.querySelector(".flag")));
+
+function drawnSeat({ name, marks, extra }, index, seats) {
+  const [letters, size] = seats.length > CROWD ? [5, 13] : seats.length > 8 ? [7, 15] : [7, 17];
+  const place = around(index / seats.length, RIM.rx, RIM.ry);
+  return h(
+    "g.seat",
+    { ...at(...place), class: marks },
+    extra,
+    label("sitter", shortened(name, seats, letters), size),
+  );
+}
+
+/** Two short lines for the middle of the table. */
+export const middle = (big, small, more = {}) =>
+  h(
+    "g.middle",
+    more,
+    h("text", { y: small ? -9 : 0, "font-size": Math.min(28, 190 / big.length) }, big),
+    small && h("text.under", { y: 16, "font-size": 14 }, small),
+  );
+
+/** Lies over a pad, so that it can be tapped. */
+function handle({ action }, index, pads) {
+  if (!action) return null;
+  const [x, y, radius] = placeOf(index, pads);
+  const share = (part, whole) => `${((100 * part) / whole).toFixed(2)}%`;
+  const style = {
+    left: share(x + WIDTH / 2, WIDTH),
+    top: share(y + HEIGHT / 2, HEIGHT),
+    width: share(2 * radius, WIDTH),
+    height: share(2 * radius, HEIGHT),
+  };
+  return h("button", { type: "button", style, ...action });
+}
+
+/**
+ * `about` says in words what is drawn, and a new `key` starts its animation afresh.
+ * A seat has a `name`. A pad has a `name`, and may have a `spoon`, its `tape`, a `note` on it, a
+ * `flag` over it and an `action` (the attributes of a button). `marks` are classes for either.
+ */
+export function drawnTable({ key, about, seats, pads, centre }) {
+  const viewBox = `${-WIDTH / 2} ${-HEIGHT / 2} ${WIDTH} ${HEIGHT}`;
+  return h(
+    "div.drawn",
+    { "data-key": key },
+    h(
+      "svg",
+      { viewBox, role: "img", "aria-label": about },
+      h("ellipse.edge", { ...RIM, cy: 7 }),
+      h("ellipse.wood", RIM),
+      h("ellipse.cloth", { rx: RIM.rx - 15, ry: RIM.ry - 15 }),
+      h("ellipse.hem", { rx: RIM.rx - 23, ry: RIM.ry - 23 }),
+      seats.map(drawnSeat),
+      pads.map(drawnPad).sort((a, b) => isFlagged(a) - isFlagged(b)), // the last lies on top
+      centre,
+    ),
+    pads.map(handle),
+  );
+}
+
+/** A simulated table has twenty pads for any game: only a pad a player, and any `used`, are drawn. */
+export function trimmed(ring, players, used) {
+  const last = Math.max(players - 1, ...used.map((pad) => ring.indexOf(pad)));
+  return ring.slice(0, last + 1);
+}

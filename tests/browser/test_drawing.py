@@ -1,0 +1,88 @@
+"""The drawn table: the replay, the error bars, coloured spoons and the scorekeeper's pads."""
+
+from playwright.sync_api import expect
+
+from tests.browser.chromium import TV
+from tests.browser.screens import FAMILY, LISTEN, check_usable, lay, scramble, shows, tap
+from tests.hubs import QUICK, hub_here
+from tests.table.test_tape import TAPED
+
+# The pads whose spoon shows at this moment of the replay.
+LYING_AT = """(ms) => {
+  for (const each of document.querySelector(".photo").getAnimations({ subtree: true })) {
+    each.pause();
+    each.currentTime = ms;
+  }
+  return [...document.querySelectorAll(".photo .spoon")]
+    .filter((spoon) => getComputedStyle(spoon).opacity > 0.5)
+    .map((spoon) => spoon.closest(".spot").dataset.key).sort().join("");
+}"""
+
+
+def frames(page):
+    """Each different picture of the replay, in order."""
+    seen = [page.evaluate(LYING_AT, ms) for ms in range(0, 5000, 200)]
+    return [now for before, now in zip([None, *seen], seen, strict=False) if now != before]
+
+
+def test_the_replay_slows_a_close_finish_and_claims_no_order_in_a_tie(sim_hub, open_page):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = open_page(sim_hub, "/", TV, reduced_motion="no-preference")
+    scramble(sim_hub, [2, 3, 1], every_ms=10)
+    shows(page, "Spoon 2 went first")
+    expect(page.locator(".spot")).to_have_count(4)  # of the simulated twenty
+    assert frames(page) == ["123", "13", "1", "", "2"]
+    sim_hub.post("/api/rounds", spoonless="Bo")
+    scramble(sim_hub, [2, 3, 1], every_ms=3)
+    shows(page, "Too close to call")
+    assert frames(page) == ["123", "1", "", "23"]
+    expect(page.locator(".flag")).to_have_text(["first?", "first?"])
+    tap(page, "Replay")
+    page.wait_for_function("document.getAnimations().some((a) => a.playState === 'running')")
+
+    page.emulate_media(reduced_motion="reduce")
+    assert frames(page) == ["23"]
+    lay(sim_hub, 3)
+    expect(page.locator(".spot")).to_have_count(0)
+
+
+def test_bars_show_only_when_it_was_close_and_overlap_just_in_a_tie(sim_hub, open_page):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = open_page(sim_hub, "/", TV)
+    for gap_ms, overlap in ((3, True), (5, False)):
+        scramble(sim_hub, [1, 2, 3], every_ms=gap_ms)
+        expect(page.locator(".lanes")).to_contain_text(f"+{gap_ms}.0 ms ±2 ms")
+        first, second = (page.locator(".doubt").nth(n).bounding_box() for n in (0, 1))
+        assert (first["x"] + first["width"] > second["x"]) == overlap
+        sim_hub.post("/api/rounds", spoonless="Bo")
+    scramble(sim_hub, [1, 2, 3], every_ms=80)
+    shows(page, "by 80 ms")
+    expect(page.locator(".photo")).not_to_contain_text("±")
+
+
+def test_a_coloured_spoon_is_named_on_the_page_and_aloud(tmp_path, open_page, axe):
+    with hub_here(tmp_path, QUICK + TAPED, simulated=True) as hub:
+        hub.post("/api/games", players=FAMILY)
+        board = open_page(hub, "/", TV, scripts=[LISTEN])
+        keeper = open_page(hub, "/score")
+        shows(board, "Round 1")
+        tap(board, "Turn sound on")
+        scramble(hub, [2, 1, 3])
+        words = "The green spoon went first. Who has it? Show your four!"
+        shows(board, words)
+        board.wait_for_function("(words) => heard.at(-1) === words", arg=words)
+        expect(board.locator(".first .called")).to_have_text("green")
+        expect(board.locator(".first .tape")).to_have_css("fill", "rgb(46, 158, 68)")
+        tap(keeper, "Nobody had four")
+        shows(keeper, "Who took the green spoon?")
+
+        keeper.get_by_text("Pads", exact=True).click()
+        keeper.get_by_role("button", name="Switch off pad 3").click()
+        expect(keeper.locator("details .spot[data-key='3'] .note")).to_have_text("off")
+        check_usable(keeper, axe)
+
+        hub.post("/api/games", players=FAMILY, mode="regal")
+        expect(keeper.locator("#sim .called")).to_have_text(["1", "2", "4"])
+        expect(keeper.locator(".band")).to_have_count(0)
+        for page in (board, keeper):
+            page.goto("about:blank")
