@@ -15,7 +15,7 @@ def test_a_newcomer_pairs_and_plays_a_round_with_on_screen_spoons(tmp_path, scre
         page.get_by_role("link", name="Start a game").click()
         page.get_by_label("passcode").fill("12345")
         tap(page, "Keep score")
-        shows(page, "That is not the passcode")
+        shows(page, "The passcode is six digits")
         check_usable(page, axe)
         page.get_by_label("passcode").fill(hub.hub.access.keys.passcode)
         tap(page, "Keep score")
