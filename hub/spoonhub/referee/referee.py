@@ -124,7 +124,7 @@ class Referee:
         if scramble is None or self._round or not (self._setup and self._setup.seats):
             self._claims = None
         elif not self._claims or self._claims.scramble != scramble:
-            self._claims = Claims(scramble, self._setup.losers, self._now_ns)
+            self._claims = Claims(scramble, self._setup.losers, self._channels, self._now_ns)
 
     def feed(self, reports: Iterable[Report]) -> None:
         for report in reports:
@@ -175,7 +175,7 @@ class Referee:
             (self._channels.due_ns(), self._on_debounced),
             self._stillness(),
             (self._round.foul_ns() if self._round else None, partial(self._end, "foul")),
-            (self._claims_due_ns(), self._on_claims_due),
+            (self._claims.due_ns() if self._claims else None, self._on_claims_due),
             (self._timeline.next_ns(), self._on_report),
         )
         return min(steps, key=lambda step: (step[0] is None, step[0] or 0))
@@ -332,8 +332,8 @@ class Referee:
 
     def _review(self, at_ns: int) -> None:
         """Something changed at that time: see whether the phase must follow."""
-        if self._claims and self._faulty_buttons().intersection(self._claims.pressed):
-            self._claims.start_over(at_ns)
+        if self._claims:
+            self._claims.drop_faulty(at_ns)
         if not self._round:
             self._stage.look(at_ns)
             return
@@ -360,17 +360,6 @@ class Referee:
                 self._go_live(press.at_ns)
         elif self._claims and self._setup and press.name in self._setup.seats:
             self._claims.press(press.name, press.at_ns)
-
-    def _faulty_buttons(self) -> set[str]:
-        sound = {b.name for b in self._channels.buttons() if not b.held and not b.chattering}
-        return {button.name for button in self._channels.layout.buttons} - sound
-
-    def _claims_due_ns(self) -> int | None:
-        """A claim waits until its button is let go, as it may be an elbow."""
-        if not self._claims:
-            return None
-        down = (button.name for button in self._channels.buttons() if button.level)
-        return None if set(down).intersection(self._claims.pressed) else self._claims.due_ns()
 
     def _on_claims_due(self, _at_ns: int) -> None:
         assert self._claims
