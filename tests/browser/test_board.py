@@ -97,6 +97,6 @@ def test_motion_is_only_for_those_who_want_it(sim_hub, open_page):
 def test_the_first_load_is_small_and_all_from_the_hub(sim_hub, browser):
     sim_hub.post("/api/games", players=CROWD[:12])
     sizes = first_load(browser, sim_hub)
-    assert {"/", "/static/board.js", "/watch.svg", "/api/events?named=1"} <= sizes.keys()
+    assert {"/", "/static/board.js", "/watch.svg", "/api/events"} <= sizes.keys()
     assert all(path.startswith("/") for path in sizes)
     assert sum(sizes.values()) <= MOST_BYTES
