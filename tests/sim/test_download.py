@@ -244,7 +244,7 @@ def test_a_download_is_the_same_before_and_after_a_sneak(spoons_table):
     spoons_table.wait(5000)
     assert spoons_table.phase == "live"
     assert download.of_game(spoons_table.journal, 1) == before
-    with pytest.raises(HubError, match="no scramble 2"):
+    with pytest.raises(HubError, match="no such round"):
         download.of_scramble(spoons_table.journal, 2)
 
 

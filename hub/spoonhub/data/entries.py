@@ -52,6 +52,7 @@ class Started(_Entry, frozen=True):
     simulated: bool = False
     buttons: Buttons = {}
     rounds_chosen: bool = False  # the players set the number, even if it is the usual one
+    replaces: int | None = None  # the game that was on the table
 
 
 class Ruled(_Entry, frozen=True):
@@ -124,6 +125,10 @@ class Undone(_Entry, frozen=True):
     """The latest change that still stood was taken back. Saved."""
 
 
+class Redone(_Entry, frozen=True):
+    """The change that was undone last stands again, under its first id. Saved."""
+
+
 class ButtonsKept(_Entry, frozen=True):
     """Who had a button merely by its place in the table file, before that was changed. Saved."""
 
@@ -142,11 +147,59 @@ class Restored(_Entry, frozen=True):
     """A removed game was put back in its place. Saved."""
 
 
+class Dismissed(_Entry, frozen=True):
+    """A scramble was called no round. Saved."""
+
+    scramble: int
+
+
+class Overruled(_Entry, frozen=True):
+    """A scramble was called no foul. Saved."""
+
+    scramble: int
+
+
+class Stopped(_Entry, frozen=True):
+    """A live round was stopped. It cannot go on, so undoing this dismisses its scramble. Saved."""
+
+    scramble: int
+
+
+class Switched(_Entry, frozen=True):
+    """A pad or a button was switched on or off. Saved."""
+
+    kind: str
+    name: str
+    on: bool
+
+
+class SpoonsShown(_Entry, frozen=True):
+    """The on-screen spoons were brought out or put away. Saved."""
+
+    on: bool
+
+
+class CameBack(_Entry, frozen=True):
+    """The start of another game was undone, which brought this one back. Saved."""
+
+    game: int
+
+
+Aside = Dismissed | Overruled | Stopped | Switched | SpoonsShown | CameBack
+
+
+class Noted(_Entry, frozen=True):
+    """Something that Undo covers, but that changes neither the score nor its version. Saved."""
+
+    aside: Aside
+    way: Literal["done", "undone", "redone"] = "done"
+
+
 Move = (
     Ruled | Joined | Left | Renamed | Seated | DealerChosen | RefereeChosen | WrappedUp | Finished
 )
 Change = Move | Corrected  # what undo reverses
-Entry = Started | Change | Undone | ButtonsKept | Resumed | Removed | Restored
+Entry = Started | Change | Undone | Redone | Noted | ButtonsKept | Resumed | Removed | Restored
 Log = tuple[tuple[int, Entry], ...]  # one game's entries with their ids, Started first
 
 

@@ -6,12 +6,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import reduce
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
+from spoonhub.data import entries
 from spoonhub.data.entries import Entry, Log, Removed, Resumed, Started, Summary
 from spoonhub.data.errors import NotFound, Unavailable
 from spoonhub.data.scrambles import Recording, Scramble
@@ -20,6 +22,7 @@ from spoonhub.journal.schema import SCHEMA
 
 # "restored": its spoons came back as though no round had been played.
 Mark = Literal["dismissed", "overruled", "restored"]
+Marks = frozenset[tuple[int, Mark]]
 FAME_ROWS = 100
 HEADER_BYTES = 100  # of any SQLite file
 _LARGEST_ID = 2**63 - 1
@@ -42,7 +45,22 @@ class Saved(Struct, frozen=True):
     started_at: str
     log: Log
     scrambles: dict[int, Scramble]
-    marks: frozenset[tuple[int, Mark]]
+    marks: Marks
+
+
+def marks_after(marks: Marks, entry: Entry) -> Marks:
+    """The scorekeeper's marks are entries, so that they can be undone. The hub's own are rows."""
+    mark: tuple[int, Mark]
+    match entry:
+        case entries.Noted(entries.Dismissed(scramble), way):
+            mark, stands = (scramble, "dismissed"), way != "undone"
+        case entries.Noted(entries.Overruled(scramble), way):
+            mark, stands = (scramble, "overruled"), way != "undone"
+        case entries.Noted(entries.Stopped(scramble), way):
+            mark, stands = (scramble, "dismissed"), way == "undone"
+        case _:
+            return marks
+    return marks | {mark} if stands else marks - {mark}
 
 
 class Listed(Struct, frozen=True):
@@ -177,6 +195,14 @@ class Journal:
         newest = self._rows("SELECT max(id) FROM entries")[0][0]
         return int(max(newest or 0, self.setting("version_floor") or 0))
 
+    def score_version(self) -> int:
+        """As `version`, but it passes over the entries that are only noted."""
+        rows = self._rows(
+            """SELECT id FROM entries WHERE body NOT LIKE '{"type":"noted"%' """
+            "ORDER BY id DESC LIMIT 1"
+        )
+        return int(max(rows[0][0] if rows else 0, self.setting("version_floor") or 0))
+
     def append(self, game: int | None, entry_id: int, entry: Entry, summary: Summary) -> int:
         """Add an entry to a game, or with no game start one. Returns the game's id."""
         with self.transaction():
@@ -223,7 +249,7 @@ class Journal:
     def game(self, game: int) -> Saved:
         with self._lock:
             started = self._rows("SELECT started_at FROM games WHERE id = ?", game)
-            entries = self._rows("SELECT id, body FROM entries WHERE game = ? ORDER BY id", game)
+            rows = self._rows("SELECT id, body FROM entries WHERE game = ? ORDER BY id", game)
             scrambles = self._rows(
                 "SELECT id, body FROM scrambles WHERE game = ? ORDER BY id", game
             )
@@ -233,19 +259,20 @@ class Journal:
             )
         if not started:
             raise NotFound(f"There is no game {game}; see the past games.", "unknown_game")
+        log = tuple((each, _read(body, Entry)) for each, body in rows)
         return Saved(
             game,
             started[0][0],
-            tuple((each, _read(body, Entry)) for each, body in entries),
+            log,
             {each: _read(body, Scramble) for each, body in scrambles},
-            frozenset(marks),
+            reduce(marks_after, (entry for _, entry in log), frozenset(marks)),
         )
 
     def recording(self, scramble: int) -> tuple[int, Recording]:
         """A scramble's game, and its raw edges."""
         rows = self._rows("SELECT game, recording FROM scrambles WHERE id = ?", scramble)
         if not rows:
-            raise NotFound(f"There is no scramble {scramble}; reload.", "unknown_scramble")
+            raise NotFound("There is no such round; reload the page.", "unknown_scramble")
         return rows[0][0], _read(rows[0][1], Recording)
 
     def games(self, limit: int, before: int | None = None, removed: bool = False) -> list[Listed]:

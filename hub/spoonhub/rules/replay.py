@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from spoonhub.data.entries import ButtonsKept, Change, Corrected, Log, Move, Ruled, Started, Undone
+from spoonhub.data import entries
+from spoonhub.data.entries import ButtonsKept, Change, Corrected, Log, Move, Ruled, Started
 from spoonhub.rules import play
 from spoonhub.rules.game import Game
 
@@ -10,9 +11,12 @@ from spoonhub.rules.game import Game
 def standing_changes(log: Log) -> list[tuple[int, Change]]:
     """The changes that have not been undone, oldest first."""
     changes: list[tuple[int, Change]] = []
+    undone: list[tuple[int, Change]] = []
     for entry_id, entry in log:
-        if isinstance(entry, Undone):
-            changes.pop()
+        if isinstance(entry, entries.Undone):
+            undone.append(changes.pop())
+        elif isinstance(entry, entries.Redone):
+            changes.append(undone.pop())
         elif isinstance(entry, Change):
             changes.append((entry_id, entry))
     return changes
@@ -42,4 +46,6 @@ def replay(log: Log, before: int | None = None) -> Game:
 def advance(game: Game | None, log: Log) -> Game:
     """The game after the log's last entry, given the game before it."""
     entry_id, entry = log[-1]
+    if game and isinstance(entry, entries.Noted):
+        return game
     return play.apply(game, entry_id, entry) if game and isinstance(entry, Move) else replay(log)

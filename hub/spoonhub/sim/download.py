@@ -4,6 +4,7 @@ It reads only the journal, which a round enters when it ends: so no live round i
 """
 
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import tomli_w
@@ -18,7 +19,7 @@ from spoonhub.data.signals import MS
 from spoonhub.journal.store import Journal, Saved
 from spoonhub.rules import checks, house
 from spoonhub.rules.game import Game, Player
-from spoonhub.rules.replay import advance, replay
+from spoonhub.rules.replay import advance, replay, standing_changes
 from spoonhub.sensors.simulated import simulate
 from spoonhub.sim import expectations, recorded
 from spoonhub.sim.plain import plain_table
@@ -63,7 +64,10 @@ def of_game(journal: Journal, game_id: int) -> str:
     layout = Layout() if first is None else journal.recording(first)[1].layout
     file = _File(f"Game {game_id}", games, layout)
     rounds = _Rounds(journal, saved, file)
-    for (_, entry), before, after in zip(saved.log[1:], games, games[1:], strict=False):
+    for at, (before, after) in enumerate(pairwise(games), 1):
+        _, entry = saved.log[at]
+        if isinstance(entry, entries.Redone):  # the file simply does it again
+            _, entry = standing_changes(saved.log[: at + 1])[-1]
         if isinstance(entry, entries.Ruled):
             rounds.ruled(before, entry, _standings(after))
         elif isinstance(entry, entries.Change | entries.Undone):

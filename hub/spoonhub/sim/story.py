@@ -22,7 +22,8 @@ def since(before: Sheet, after: Sheet) -> list[str]:
     marks = sorted(after.saved.marks - before.saved.marks)
     lines += [_MARKS[mark].format(scramble_id) for scramble_id, mark in marks]
     for entry_id, entry in after.saved.log[len(before.saved.log) :]:
-        lines.append(_told(before.game, game, entry_id, entry))
+        if not isinstance(entry, entries.Noted):
+            lines.append(_told(before.game, game, entry_id, entry))
     return lines
 
 

@@ -19,7 +19,7 @@ from spoonhub.rules.game import Who, find
 from spoonhub.sensors import faults
 from spoonhub.sensors.simulated import SimBus
 from spoonhub.sim.plain import Names, table_text
-from spoonhub.table import commands, pad_commands, views
+from spoonhub.table import commands, pad_commands, undo_commands, views
 from spoonhub.table.table import Table
 
 View = dict[str, Any]
@@ -154,6 +154,13 @@ class SimTable:
 
     def undo(self) -> None:
         self.hub.do(commands.Undo())
+
+    def take_back(self) -> None:
+        """The Undo button. Unlike `undo` it also covers Dismiss, Stop, a new game and the like."""
+        self.hub.do(undo_commands.TakeBack())
+
+    def redo(self) -> None:
+        self.hub.do(undo_commands.Redo())
 
     def dismiss(self, scramble: int | None = None) -> None:
         self.hub.do(pad_commands.Dismiss(self._or_newest(scramble)))

@@ -57,7 +57,7 @@ class NewGame(Struct):
             simulated=wiring.simulated,
         )
         game, last = play.begin(started), parts.ledger.sheet
-        seats.check_buttons(game, wiring.layout, HubError)
+        seats.check_buttons(game, parts.sensing.layout, HubError)
         given = buttons.at_start(game, last.game if last else None, parts.sensing.layout)
         parts.ledger.start(replace(started, buttons=given))
 
@@ -93,7 +93,7 @@ class Correct(Rule, kw_only=True):
 
 
 class Undo(Struct):
-    """Reverse this game's latest change."""
+    """Reverse this game's latest change of score or players. `TakeBack` covers the rest too."""
 
     def run(self, parts: Parts) -> None:
         parts.ledger.add(checks.undo(parts.ledger.current.saved.log))
@@ -110,7 +110,7 @@ class Join(Struct):
         game = parts.ledger.game
         entry = checks.join(game, self.name, self.seat, self.afresh)
         after = play.apply(game, 0, entry)
-        seats.check_buttons(after, parts.sensing.wiring.layout, Conflict)
+        seats.check_buttons(after, parts.sensing.layout, Conflict)
         given = buttons.after_join(game, after.player(entry.player), parts.sensing.layout)
         parts.ledger.add(replace(entry, buttons=given))
 
@@ -167,7 +167,7 @@ class ChooseReferee(Struct):
     def run(self, parts: Parts) -> None:
         game = parts.ledger.game
         entry = checks.referee(game, self.referee)
-        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.wiring.layout, Conflict)
+        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.layout, Conflict)
         parts.ledger.add(entry)
 
 
@@ -200,7 +200,7 @@ class Resume(Struct):
     game_id: int
 
     def run(self, parts: Parts) -> None:
-        parts.ledger.shelve(self.game_id, entries.Resumed())
+        parts.ledger.shelve((self.game_id, entries.Resumed()))
 
 
 class Remove(Struct):
@@ -209,7 +209,7 @@ class Remove(Struct):
     game_id: int
 
     def run(self, parts: Parts) -> None:
-        parts.ledger.shelve(self.game_id, entries.Removed())
+        parts.ledger.shelve((self.game_id, entries.Removed()))
 
 
 class PutBack(Struct):
@@ -218,7 +218,7 @@ class PutBack(Struct):
     game_id: int
 
     def run(self, parts: Parts) -> None:
-        parts.ledger.shelve(self.game_id, entries.Restored())
+        parts.ledger.shelve((self.game_id, entries.Restored()))
 
 
 class RestoreBackup(Struct):

@@ -24,7 +24,7 @@ class Ledger:
     def reload(self) -> None:
         saved = self.journal.current()
         self.sheet = Sheet.of(saved) if saved else None
-        self.version = self.journal.version()
+        self.version = self.journal.score_version()
 
     @property
     def current(self) -> Sheet:
@@ -46,8 +46,10 @@ class Ledger:
         self.add(entries.Ruled(ruling, scramble), ended)
 
     def start(self, started: entries.Started) -> None:
-        sheet = Sheet.of(Saved(0, "", ((self.version + 1, started),), {}, frozenset()))
-        self.journal.append(None, self.version + 1, started, sheet.summary())
+        started = replace(started, replaces=self.sheet.saved.id if self.sheet else None)
+        entry_id = self.journal.version() + 1
+        sheet = Sheet.of(Saved(0, "", ((entry_id, started),), {}, frozenset()))
+        self.journal.append(None, entry_id, started, sheet.summary())
         self.reload()
 
     def add(self, entry: entries.Entry, ended: Ended | None = None) -> None:
@@ -60,13 +62,27 @@ class Ledger:
                 sheet, scramble_id = self._with_scramble(ended)
                 entry = replace(entry, scramble=scramble_id)
             sheet = self._with_entry(sheet, entry)
-        self.sheet, self.version = sheet, self.version + 1
+        self.sheet = sheet
+        if not isinstance(entry, entries.Noted):
+            self.version = sheet.saved.log[-1][0]
 
-    def shelve(
-        self, game_id: int, entry: entries.Resumed | entries.Removed | entries.Restored
-    ) -> None:
-        """Bring any game to the table, hide it, or put it back."""
-        self._with_entry(Sheet.of(self.journal.game(game_id)), entry)
+    def note(self, aside: entries.Aside) -> None:
+        """Keep it for Undo, which with no game on the table has no place."""
+        if self.sheet:
+            self.add(entries.Noted(aside))
+
+    def stop(self, ended: Ended) -> None:
+        """Save the scramble of a round that the scorekeeper stopped."""
+        with self.journal.transaction():
+            sheet, scramble_id = self._with_scramble(ended)
+            sheet = self._with_entry(sheet, entries.Noted(entries.Stopped(scramble_id)))
+        self.sheet = sheet
+
+    def shelve(self, *moves: tuple[int, entries.Entry]) -> None:
+        """Bring games to the table, hide them or put them back: all of it, or none."""
+        with self.journal.transaction():
+            for game_id, entry in moves:
+                self._with_entry(Sheet.of(self.journal.game(game_id)), entry)
         self.reload()
 
     def add_scramble(self, ended: Ended) -> int:
@@ -79,8 +95,9 @@ class Ledger:
         self.sheet = self.current.with_mark(scramble_id, mark)
 
     def _with_entry(self, sheet: Sheet, entry: entries.Entry) -> Sheet:
-        sheet = sheet.with_entry(self.version + 1, entry)
-        self.journal.append(sheet.saved.id, self.version + 1, entry, sheet.summary())
+        entry_id = self.journal.version() + 1
+        sheet = sheet.with_entry(entry_id, entry)
+        self.journal.append(sheet.saved.id, entry_id, entry, sheet.summary())
         return sheet
 
     def _with_scramble(self, ended: Ended) -> tuple[Sheet, int]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from spoonhub.data import entries
 from spoonhub.data.errors import Conflict, HubError
 from spoonhub.data.layout import Layout, Wire
 from spoonhub.data.signals import MS
@@ -34,7 +35,7 @@ class Stop(Struct):
     def run(self, parts: Parts) -> None:
         if (ended := parts.sensing.peek()) is None:
             raise Conflict("No round is live; score the last one by hand.", "not_live")
-        parts.ledger.add_scramble(ended)
+        parts.ledger.stop(ended)
         parts.sensing.stop()
 
 
@@ -44,7 +45,8 @@ class Dismiss(Struct):
     scramble: int
 
     def run(self, parts: Parts) -> None:
-        parts.ledger.mark(self.scramble, "dismissed")
+        parts.ledger.current.check_unscored(self.scramble)
+        parts.ledger.note(entries.Dismissed(self.scramble))
         parts.sensing.settled(self.scramble)
 
 
@@ -54,7 +56,10 @@ class Overrule(Struct):
     scramble: int
 
     def run(self, parts: Parts) -> None:
-        parts.ledger.mark(self.scramble, "overruled")
+        sheet = parts.ledger.current
+        sheet.check_unscored(self.scramble)
+        if not sheet.marked(self.scramble, "overruled"):
+            parts.ledger.note(entries.Overruled(self.scramble))
 
 
 class AddScramble(Struct):
@@ -76,14 +81,16 @@ class SwitchPad(Struct):
     on: bool
 
     def run(self, parts: Parts) -> None:
-        parts.sensing.switch("pad", self.name, self.on)
+        if parts.sensing.switch("pad", self.name, self.on):
+            parts.ledger.note(entries.Switched("pad", self.name, self.on))
 
 
 class SwitchButton(SwitchPad):
     """Leave a faulty button out of the game, or bring it back."""
 
     def run(self, parts: Parts) -> None:
-        parts.sensing.switch("button", self.name, self.on)
+        if parts.sensing.switch("button", self.name, self.on):
+            parts.ledger.note(entries.Switched("button", self.name, self.on))
 
 
 class OnScreenSpoons(Struct):
@@ -92,7 +99,10 @@ class OnScreenSpoons(Struct):
     on: bool
 
     def run(self, parts: Parts) -> None:
+        were_on = parts.sensing.wiring.simulated
         parts.sensing.use_on_screen_spoons(self.on)
+        if parts.sensing.wiring.simulated != were_on:
+            parts.ledger.note(entries.SpoonsShown(self.on))
 
 
 class LendSensors(Struct):

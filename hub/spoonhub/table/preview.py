@@ -11,6 +11,8 @@ def warning(sheet: Sheet, round_id: int, verdict: checks.Verdict) -> str | None:
     entry = checks.correction(sheet.saved.log, sheet.game, round_id, verdict)
     before, after = sheet.game, sheet.with_entry(0, entry).game
     told = []
+    if (both := entry.ruling.four) is not None and both == entry.ruling.spoonless:
+        told.append(f"{before.name(both)} would have had four of a kind, and yet no spoon.")
     lines = zip(before.history, after.history, strict=True)
     lost = list(
         dict.fromkeys(str(was.number) for was, now in lines if was.applied and not now.applied)

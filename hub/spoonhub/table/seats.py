@@ -66,6 +66,22 @@ def four(game: Game, scramble: Scramble) -> Player | None:
     return next((player for player in game.still_in if player.id == scramble.four), None)
 
 
+def doubt(
+    game: Game, layout: Layout, scramble: Scramble, pressed: tuple[str, ...]
+) -> Notice | None:
+    """A snatch can leave the one who had four with no spoon, but a stray press is likelier."""
+    player, seated = four(game, scramble), seating(game, layout)
+    if not player or "spoonless" not in game.mode.needs.roles:
+        return None
+    if all(seated[button].id != player.id for button in pressed):
+        return None
+    text = (
+        f"{player.name} pressed for four, and then for no spoon, so nothing is scored yet. "
+        "Whoever has no spoon presses, or the scorekeeper taps their name."
+    )
+    return Notice("claim_doubted", text)
+
+
 def claimed(
     game: Game, layout: Layout, scramble: Scramble, pressed: tuple[str, ...]
 ) -> Verdict | None:

@@ -93,14 +93,16 @@ class Sensing:
         self._ledger.journal.set_setting(_ON_SCREEN, on)
         self.rewire(self.layout, simulation=False, lent=self._lent)
 
-    def switch(self, kind: str, name: str, on: bool) -> None:
-        """The journal remembers it by name, and the referee acts on it at once."""
+    def switch(self, kind: str, name: str, on: bool) -> bool:
+        """Save it by name, tell the referee at once, and say whether it was a change."""
         if f"{kind} {name}" not in (wire.channel for wire in self.wiring.layout.wires):
             raise NotFound(f'There is no {kind} "{name[:40]}"; check its name.', f"unknown_{kind}")
-        off = [each for each in self._saved_off(kind) if each != name]
+        was_off = self._saved_off(kind)
+        off = [each for each in was_off if each != name]
         self._ledger.journal.set_setting(self._off_setting(kind), off if on else [*off, name])
         with self._guarded():
             self._switch_off()
+        return on == (name in was_off)
 
     def _off_setting(self, kind: str) -> str:
         return f"simulated_{kind}s_off" if self.wiring.simulated else f"{kind}s_off"
@@ -202,6 +204,7 @@ class Sensing:
         self._referee = Referee(self.wiring.layout, self._clock())
         self._version: int | None = None  # of the ledger, when the referee was last told of it
         self._game_id: int | None = None
+        self._claimable: int | None = None
 
     def _follow_game(self) -> None:
         sheet, referee = self._ledger.sheet, self._referee
@@ -215,7 +218,11 @@ class Sensing:
                 referee.reset(self._now_ns)
             self._version, self._game_id = self._ledger.version, game_id
             self._failures.pop("storage", None)
-        referee.listen_for(asking.claimable(sheet, referee.away) if sheet else None)
+        claimable = asking.claimable(sheet, referee.away) if sheet else None
+        if claimable != self._claimable:
+            self._failures.pop("claim_doubted", None)
+        self._claimable = claimable
+        referee.listen_for(claimable)
 
     def _marked(self, ended: Ended) -> Ended:
         seated = seats.seating(self._ledger.current.game, self.wiring.layout)
@@ -251,6 +258,8 @@ class Sensing:
     def _score_claim(self, claim: Claimed) -> None:
         sheet = self._ledger.current
         scramble = sheet.saved.scrambles[claim.scramble]
-        if verdict := seats.claimed(sheet.game, self.wiring.layout, scramble, claim.buttons):
+        if doubt := seats.doubt(sheet.game, self.wiring.layout, scramble, claim.buttons):
+            self._failures[doubt.code] = doubt
+        elif verdict := seats.claimed(sheet.game, self.wiring.layout, scramble, claim.buttons):
             self._ledger.rule(verdict, claim.scramble)
             self.settled(claim.scramble, played_out=True)

@@ -7,7 +7,7 @@ from spoonhub.data.entries import Entry, Result, Ruled, Started, Summary
 from spoonhub.data.errors import Conflict, NotFound
 from spoonhub.data.scrambles import Lift, Scramble
 from spoonhub.data.signals import MS
-from spoonhub.journal.store import Mark, Saved
+from spoonhub.journal.store import Mark, Saved, marks_after
 from spoonhub.referee.times import LONG_LEAD_NS
 from spoonhub.rules import house, names
 from spoonhub.rules.game import Game, Round
@@ -35,7 +35,8 @@ class Sheet(Struct, frozen=True):
 
     def with_entry(self, entry_id: int, entry: Entry) -> "Sheet":
         log = (*self.saved.log, (entry_id, entry))
-        return Sheet(replace(self.saved, log=log), advance(self.game, log))
+        marks = marks_after(self.saved.marks, entry)
+        return Sheet(replace(self.saved, log=log, marks=marks), advance(self.game, log))
 
     def with_scramble(self, scramble_id: int, scramble: Scramble) -> "Sheet":
         scrambles = self.saved.scrambles | {scramble_id: scramble}
@@ -69,7 +70,7 @@ class Sheet(Struct, frozen=True):
         self._check_known(scramble_id)
         if scramble_id not in self.waiting():
             raise Conflict(
-                "That scramble is scored or dismissed already; correct its round if need be.",
+                "That round is scored or dismissed already; correct it on the sheet if need be.",
                 "already_scored",
             )
 
@@ -84,7 +85,7 @@ class Sheet(Struct, frozen=True):
 
     def _check_known(self, scramble_id: int) -> None:
         if scramble_id not in self.saved.scrambles:
-            raise NotFound(f"This game has no scramble {scramble_id}; reload.", "unknown_scramble")
+            raise NotFound("This game has no such round; reload the page.", "unknown_scramble")
 
     def waiting(self) -> list[int]:
         done = {line.scramble for line in self.game.history}

@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from spoonhub.journal.store import Journal
 from spoonhub.referee.outcomes import Phase
-from spoonhub.table import asking, night, notices, seats, tape, views, words
+from spoonhub.table import asking, night, notices, seats, steps, tape, views, words
 from spoonhub.table.notices import Notice
 from spoonhub.table.sensing import Sensed
 from spoonhub.table.sheet import Sheet
@@ -51,6 +51,8 @@ class State(Struct, frozen=True):
     version: int
     game: GameTonight | None
     table: TableView
+    take_back: steps.StepView | None = None
+    redo: steps.StepView | None = None
 
 
 def of(facts: Facts, journal: Journal) -> State:
@@ -79,4 +81,5 @@ def of(facts: Facts, journal: Journal) -> State:
     if sheet is None:
         return State(facts.version, None, table)
     view = structs.asdict(views.of_game(sheet, seated))
-    return State(facts.version, GameTonight(**view, night=night.of(journal, sheet)), table)
+    tonight = GameTonight(**view, night=night.of(journal, sheet))
+    return State(facts.version, tonight, table, *steps.views(sheet))

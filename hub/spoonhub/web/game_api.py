@@ -6,7 +6,7 @@ from flask import Blueprint, Response
 
 from spoonhub.rules.checks import Verdict
 from spoonhub.rules.game import Who
-from spoonhub.table import commands, pad_commands, preview, views
+from spoonhub.table import commands, pad_commands, preview, undo_commands, views
 from spoonhub.web.context import answer, body, do, hub
 
 routes = Blueprint("game", __name__, url_prefix="/api")
@@ -20,6 +20,8 @@ for method, path, command in (
     ("POST", "/rounds", commands.Rule),
     ("PUT", "/rounds/<int:round_id>", commands.Correct),
     ("POST", "/undo", commands.Undo),
+    ("POST", "/take-back", undo_commands.TakeBack),
+    ("POST", "/redo", undo_commands.Redo),
     ("POST", "/players", commands.Join),
     ("PUT", "/seats", commands.Seat),
     ("PUT", "/dealer", commands.ChooseDealer),

@@ -68,7 +68,7 @@ class Letters(Mode):
         if roles & {"trophy", "sporks"}:
             return "Only Regal has a trophy and sporks; name who was spoonless or premature."
         if not roles - {"four"}:
-            return "The ruling charges nobody; name who was spoonless or premature, or void it."
+            return "The ruling charges nobody; name who had no spoon or grabbed early, or void it."
         return None
 
     def fair_ruling(self, four: Who | None, losers: Sequence[Who]) -> dict[str, Any]:
