@@ -10,10 +10,11 @@ from tests.browser.chromium import PHONE, TV
 SCREENS = {"phone": {"size": PHONE, "lan": True}, "tv": {"size": TV, "lan": False}}
 FAMILY = ["Ann", "Bo", "Cy", "Di"]
 
-# The guard against double taps and the pause between polls would only slow most tests down.
+# The guards against double taps and second phones, and the pause between polls, only slow tests.
 HURRY = """{
   const wait = setTimeout;
-  window.setTimeout = (f, ms, ...rest) => wait(f, ms <= 800 || ms === 2000 ? ms / 40 : ms, ...rest);
+  const hurried = (ms) => (ms === 5000 ? 0 : ms <= 800 || ms === 2000 ? ms / 40 : ms);
+  window.setTimeout = (f, ms, ...rest) => wait(f, hurried(ms), ...rest);
 }"""
 
 # Records what would be heard, and still plays it.

@@ -4,6 +4,7 @@ import { api } from "../api.js";
 import { byId, h, patch } from "../dom.js";
 import { follow } from "../live.js";
 import { said } from "../words.js";
+import { guarding } from "./taps.js";
 
 const ALL = "all";
 const DOUBLE_TAP_MS = 400;
@@ -13,6 +14,8 @@ const RETRY_MS = 800;
 const TRIES = 4;
 const SLOW_MS = 1200;
 const MESSAGE_MS = 10000;
+const CHANGED = "The page changed just before that tap; check it, then tap again.";
+const TOO_SOON = "That tap came right after another, so only the first one counted.";
 
 /** A page sets `render`. */
 export const desk = { state: null, paired: false, message: "", dialog: null, render() {} };
@@ -20,11 +23,12 @@ export const desk = { state: null, paired: false, message: "", dialog: null, ren
 let sending = false;
 let held = null;
 let surprised = false;
+let lastTapped = null;
 let holdTimer;
 let messageTimer;
 let answered = { version: 0, until: 0 };
 
-export function draw() {
+function paint() {
   desk.render();
   const message = said(desk.message, desk.state?.game);
   patch(byId("toast"), !desk.dialog && message);
@@ -34,23 +38,34 @@ export function draw() {
   if (!desk.dialog && dialog.open) dialog.close();
 }
 
+const OWN_DOING = { ms: DOUBLE_TAP_MS, redraw: draw };
+// Nobody at this screen expects news, so it refuses a tap for longer, and says why.
+const NEWS = { ms: AFTER_ANSWER_MS, redraw: draw, refuse: () => say(CHANGED) };
+
+export function draw() {
+  guarding(paint, OWN_DOING);
+}
+
 /** Follow the hub. `changed` sees each new state before it is drawn, and `hear` each named event. */
 export function watch(changed, hear) {
   desk.take = (state) => {
     // A poll or an event that set out before the tap must not take its letter back.
     if (state.version < answered.version && performance.now() < answered.until) return;
     const before = desk.state;
-    desk.state = state;
-    changed(before, state);
-    draw();
+    const change = () => {
+      desk.state = state;
+      changed(before, state);
+      paint();
+    };
+    guarding(change, sending ? OWN_DOING : NEWS);
   };
   follow(desk.take, hear);
 }
 
-export function say(message) {
+export function say(message, ms = MESSAGE_MS) {
   desk.message = message;
   clearTimeout(messageTimer);
-  if (message) messageTimer = setTimeout(say, MESSAGE_MS, "");
+  if (message) messageTimer = setTimeout(say, ms, "");
   draw();
 }
 
@@ -75,9 +90,9 @@ export function hold(group = ALL, ms = DOUBLE_TAP_MS) {
 }
 
 /** The page changed by no tap of its own, so one on its way was meant for what has gone. */
-export function surprise(group = ALL, message = "") {
-  if (sending || (held !== null && group !== ALL)) return;
-  hold(group, AFTER_ANSWER_MS);
+export function surprise(message = "") {
+  if (sending) return;
+  hold(ALL, AFTER_ANSWER_MS);
   surprised = true;
   if (message) say(message);
 }
@@ -89,8 +104,11 @@ export function control(label, action, { group = ALL, ...more } = {}) {
   const waits = () => sending || (held !== null && (held === ALL || [ALL, held].includes(group)));
   const onclick = (event) => {
     event.preventDefault();
-    if (!waits()) action();
-    else if (surprised) say("The page changed just before that tap; check it, then tap again.");
+    if (!waits()) {
+      lastTapped = event.currentTarget;
+      action();
+    } else if (surprised) say(CHANGED);
+    else if (group !== ALL && group === held && event.currentTarget !== lastTapped) say(TOO_SOON);
   };
   return h("button", { type: "button", "aria-disabled": waits(), onclick, ...more }, label);
 }
@@ -114,8 +132,10 @@ export async function send(method, path, body = {}, group = ALL) {
   }
   clearTimeout(slow);
   sending = false;
+  const refusedATap = desk.message === TOO_SOON;
   hold(group, AFTER_ANSWER_MS);
   if (failure) complain(failure);
+  else if (refusedATap) say(TOO_SOON);
   return !failure;
 }
 

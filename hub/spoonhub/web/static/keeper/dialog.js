@@ -11,7 +11,7 @@ export function openDialog(title, content) {
       h(
         "div.heading",
         h("h2", { id: "dialog-title" }, title),
-        h("button.quiet", { type: "button", onclick: closeDialog }, "Close"),
+        h("button.quiet.close", { type: "button", onclick: closeDialog }, "Close"),
         message,
       ),
       content(),
@@ -19,7 +19,8 @@ export function openDialog(title, content) {
   const dialog = byId("dialog");
   dialog.oncancel = closeDialog;
   dialog.onclick = (event) => {
-    if (event.target === dialog) closeDialog();
+    // The second of a double tap finds the backdrop where its button was.
+    if (event.target === dialog && event.detail < 2) closeDialog();
   };
   say("");
   dialog.querySelector("button").focus();

@@ -7,7 +7,7 @@ import { setUpNewGame } from "./newgame.js";
 import { padsAreLent } from "./notices.js";
 import { openPlayers } from "./players.js";
 import { openReferee } from "./referee.js";
-import { rule } from "./ruling.js";
+import { voidRound } from "./ruling.js";
 import { onScreenSpoons } from "./sim.js";
 
 const item = (label, hint, action) =>
@@ -43,7 +43,7 @@ function menu() {
   return h(
     "div.menu",
     game?.over === false && [
-      item("Void round", "Deal again", () => closeAfter(rule({ void: true }))),
+      item("Void round", "Deal again", voidRound),
       item("Players", "Join, leave, seats", openPlayers),
       game.needs.knockout &&
         !game.sudden_death &&

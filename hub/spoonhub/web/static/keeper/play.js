@@ -7,10 +7,11 @@ import { photoFinish } from "../photo.js";
 import { deals, onTheBrink, standings, tally } from "../standings.js";
 import { claimsCall, isAlarm, questions, said, waitingRounds } from "../words.js";
 import { control, desk, isHeld, send } from "./desk.js";
+import { shownScramble, showScramble } from "./draft.js";
 import { notices } from "./notices.js";
 import { padsPanel } from "./pads.js";
 import { reportLink } from "./report.js";
-import { ACTIONS, question, shownScramble, showScramble } from "./ruling.js";
+import { ACTIONS, question, TILES } from "./ruling.js";
 import { simPanel } from "./sim.js";
 
 function lines(scramble) {
@@ -45,14 +46,16 @@ function call(scramble) {
   );
 }
 
+let tapped = null;
+
 function tile(player, asked) {
   const { game } = desk.state;
-  const group = `player ${player.id}`;
   const badge = (drawing, text) => [icon(drawing), h("span.unseen", ` ${text} `)];
   const picked = [
     asked.trophy === player.name && badge("trophy", "has the trophy"),
     asked.sporks?.includes(player.id) && badge("spork", "has a spork"),
   ].filter(Boolean);
+  const justTapped = isHeld(TILES) && tapped === player.id;
   const brink = onTheBrink(game, player);
   return control(
     [
@@ -66,12 +69,16 @@ function tile(player, asked) {
       h("span.badges", deals(game, player) && badge("cards", "deals")),
       h("span.badges.picks", picked),
     ],
-    () => asked.answer(player, group),
+    () => {
+      tapped = player.id;
+      asked.answer(player);
+    },
     {
-      group,
+      group: TILES,
       disabled: player.out,
       "data-key": player.id,
-      class: ["tile", brink && "brink", (picked.length > 0 || isHeld(group)) && "picked"],
+      "data-means": `${player.id}, picked ${picked.length}`, // a doubled tap must not pick twice
+      class: ["tile", brink && "brink", (picked.length > 0 || justTapped) && "picked"],
     },
   );
 }

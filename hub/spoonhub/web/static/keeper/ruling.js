@@ -1,55 +1,48 @@
 // The question that the name tiles answer, and the ruling that the answers add up to.
 
-import { askedScramble, isAlarm, questions, spoonName } from "../words.js";
-import { desk, hold, send, surprise } from "./desk.js";
+import { h } from "../dom.js";
+import { isAlarm, questions, spoonName, waitingRounds } from "../words.js";
+import { control, desk, send } from "./desk.js";
+import { closeAfter, openDialog } from "./dialog.js";
+import { ifAnotherRound, ifBoth, scoredHere } from "./doubts.js";
+import { draft, isAmending, shownScramble, tapIn, unTap } from "./draft.js";
 
 export const ACTIONS = "actions";
+export const TILES = "tiles";
 
-/** What has been tapped so far: a `step` other than the usual one, `pads`, `trophy`, `sporks`. */
-let draft = {};
-let chosen = null;
-
-const isAmending = () => draft.step === "four" || draft.step === "spoonless";
-
-/** The scramble on show: the one that the hub asks about, unless another was chosen. */
-export function shownScramble(state = desk.state) {
-  if (!state.game || state.game.over) return undefined;
-  return state.table.unscored.find((each) => each.id === chosen) ?? askedScramble(state);
-}
-
-export function showScramble(id) {
-  chosen = id;
-  draft = {};
-  hold();
-}
-
-/** The id of the scramble that an undo has just given back. */
-function givenBack(before, { table }) {
-  return table.unscored.find((each) => each.id === before.game?.last?.scramble?.id)?.id;
-}
-
-/** Half an answer is dropped when its question has gone. A live round ending is no such case. */
-export function keepDraftTrue(before, after) {
-  if (!before) return;
-  const was = shownScramble(before);
-  chosen = givenBack(before, after) ?? (before.table.asking === after.table.asking ? chosen : null);
-  const is = shownScramble(after);
-  const another = was ? was.id !== is?.id || was.overruled !== is.overruled : false;
-  const overtaken = !was && is && (isAmending() || isAlarm(is));
-  if (before.version !== after.version || another || overtaken) {
-    const begun = Object.keys(draft).length > 0;
-    draft = {};
-    surprise(undefined, begun ? "The game moved on between your taps; start them again." : "");
-  } else if (!was && is) surprise(ACTIONS); // Dismiss is now where Stop was
+async function post(ruling, scramble, group) {
+  const done = await send("POST", "/api/rounds", { ...ruling, scramble }, group);
+  if (done) scoredHere();
+  return done;
 }
 
 /** With no scramble on show, the ruling is about the live round, and ends it. */
-export const rule = (ruling, group) =>
-  send("POST", "/api/rounds", { ...ruling, scramble: shownScramble()?.id ?? "live" }, group);
+const rule = (ruling) => ifAnotherRound(() => post(ruling, shownScramble()?.id ?? "live", TILES));
 
-function step(next, group = ACTIONS) {
-  draft = next;
-  hold(group);
+/** One tap of a ruling that takes several. */
+const step = (label, next) => ifAnotherRound(() => tapIn(label, next));
+
+/** The rounds that "Void round" may mean, each as its words and its scramble. */
+function voidable() {
+  const shown = shownScramble();
+  const waiting = new Set([...waitingRounds(desk.state), shown].filter(Boolean));
+  return [
+    ...[...waiting].map((each) => ["A round that waits for its score", each.headline, each.id]),
+    ...(desk.state.table.in_play || !shown
+      ? [["The round being played", "Deal again", "live"]]
+      : []),
+  ];
+}
+
+export function voidRound() {
+  const makeVoid = (scramble) => closeAfter(post({ void: true }, scramble));
+  const choice = ([title, about, scramble]) =>
+    control(h("span", title, " ", h("small", about)), () => makeVoid(scramble), {
+      class: "preset",
+    });
+  const rounds = voidable();
+  if (rounds.length > 1) openDialog("Void which round?", () => voidable().map(choice));
+  else ifAnotherRound(() => makeVoid(rounds[0][2]));
 }
 
 /** Several put-backs are one grab and its followers, but other findings may tie for first. */
@@ -59,7 +52,7 @@ function suspects(scramble) {
   return [...new Set(tied.map((finding) => finding.pad))];
 }
 
-const back = { label: "Back", action: () => step({}) };
+const back = { label: "Back", action: unTap };
 
 function grabber(pads, actions) {
   return {
@@ -68,18 +61,21 @@ function grabber(pads, actions) {
         ? `Who took ${spoonName(shownScramble(), pads[0])}?`
         : "Who grabbed first?",
     urgent: true,
-    answer: (player, group) => rule({ premature: player.id }, group),
+    answer: (player) => rule({ premature: player.id }),
     actions,
   };
 }
 
 function amendment({ last, rules }) {
   const hand = rules.fun_runs ? "the straight" : "four";
+  const role = draft.step;
+  const amend = (player) =>
+    send("PUT", `/api/rounds/${last.id}`, { ...last.ruling, [role]: player.id }, TILES);
+  const other = role === "four" ? last.ruling.spoonless : last.ruling.four;
   return {
-    text: `Who had ${draft.step === "four" ? hand : "no spoon"} in round ${last.number}?`,
+    text: `Who had ${role === "four" ? hand : "no spoon"} in round ${last.number}?`,
     urgent: true,
-    answer: (player, group) =>
-      send("PUT", `/api/rounds/${last.id}`, { ...last.ruling, [draft.step]: player.id }, group),
+    answer: (player) => ifBoth(player, other, () => amend(player)),
     actions: [back],
   };
 }
@@ -91,13 +87,13 @@ function sporkHolders(game, trophy, scramble) {
     text: `Who has ${game.sporks > 1 ? "a" : "the"} spork?${count}`,
     trophy,
     sporks,
-    answer(player, group) {
+    answer(player) {
       const others = sporks.filter((id) => id !== player.id);
       const next = others.length < sporks.length ? others : [...sporks, player.id];
-      if (next.length < game.sporks) return step({ trophy, sporks: next }, group);
-      return rule({ trophy, sporks: next, four: trophy === scramble?.four ? trophy : null }, group);
+      if (next.length < game.sporks) return step("spork", { trophy, sporks: next });
+      return rule({ trophy, sporks: next, four: trophy === scramble?.four ? trophy : null });
     },
-    actions: [{ label: "Change trophy", action: () => step({ step: "trophy" }) }],
+    actions: [{ label: "Change trophy", action: () => step("change", { step: "trophy" }) }],
   };
 }
 
@@ -107,10 +103,12 @@ function afterthought({ last, needs, rules }) {
   const { premature, spoonless, four } = last.ruling;
   if (premature) {
     const more = needs.roles.includes("spoonless") && !spoonless;
-    return more && { label: "Add who had no spoon", action: () => step({ step: "spoonless" }) };
+    const action = () => tapIn("question", { step: "spoonless" });
+    return more && { label: "Add who had no spoon", action };
   }
   const label = `Who had ${rules.fun_runs ? "the straight" : "four"}?`;
-  return !four && last.scramble?.sneak_ms && { label, action: () => step({ step: "four" }) };
+  const action = () => tapIn("question", { step: "four" });
+  return !four && last.scramble?.sneak_ms && { label, action };
 }
 
 /** The question's `text`, what a tile's tap does (`answer`), and the `actions` beside the tiles. */
@@ -131,17 +129,18 @@ export function question() {
   const actions = [
     {
       label: `Nobody had ${game.rules.fun_runs ? "a straight" : "four"}`,
-      action: () => step({ step: "premature" }),
+      action: () => step("early grab", { step: "premature" }),
     },
     questions(scramble).length > 0 && {
       label: "It was a grab",
-      action: () => step({ step: "premature", pads: suspects(scramble) }),
+      action: () => step("early grab", { step: "premature", pads: suspects(scramble) }),
     },
     dismiss ?? afterthought(game),
   ];
   const declarer = game.players.find((each) => each.name === scramble?.four && !each.out)?.name;
   if (game.needs.roles.includes("spoonless")) {
-    const answer = (player, group) => rule({ spoonless: player.id, four: declarer }, group);
+    const answer = (player) =>
+      ifBoth(player, declarer, () => rule({ spoonless: player.id, four: declarer }));
     return { text: "Who has no spoon?", answer, actions };
   }
   if ("trophy" in draft) return sporkHolders(game, draft.trophy, scramble);
@@ -151,7 +150,10 @@ export function question() {
   }
   return {
     text: "Who took the trophy?",
-    answer: (player, group) => step({ trophy: player.name }, group),
-    actions: [...actions, { label: "No trophy", action: () => step({ trophy: null }) }],
+    answer: (player) => step("trophy", { trophy: player.name }),
+    actions: [
+      ...actions,
+      { label: "No trophy", action: () => step("no trophy", { trophy: null }) },
+    ],
   };
 }

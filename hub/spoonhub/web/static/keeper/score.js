@@ -4,31 +4,27 @@ import { byId, h, icon, patch } from "../dom.js";
 import { announce, cueButtons } from "../sound.js";
 import { standings } from "../standings.js";
 import { winner } from "../winner.js";
-import { aboutGame, roundName, said } from "../words.js";
+import { aboutGame, roundName } from "../words.js";
 import { control, desk, draw, send, watch } from "./desk.js";
+import { noticeRulings } from "./doubts.js";
+import { keepDraftTrue } from "./draft.js";
 import { openMenu } from "./menu.js";
 import { cancelNewGame, isSettingUp, newGame, setUpNewGame } from "./newgame.js";
 import { notices, padsAreLent } from "./notices.js";
 import { pairByLink, pairing } from "./pairing.js";
 import { lastPhoto, play } from "./play.js";
-import { keepDraftTrue } from "./ruling.js";
 import { lookAtPads, onScreenSpoons, startSimulator } from "./sim.js";
+import { redoButton, undoButton } from "./undo.js";
 
 function header() {
   const ready = desk.paired && desk.state;
   const game = ready && !isSettingUp() && desk.state.game;
   const warning = game && desk.state.table.notices.length > 0 && "⚠ see below · ";
   const about = game && [warning, aboutGame(game)];
-  const undo = game && ["Undo ", game.undo && h("small", said(game.undo, game))];
   return [
-    h("a.brand", { href: "/", "aria-label": "The board" }, icon("spoon")),
+    (game && redoButton()) || h("a.brand", { href: "/", "aria-label": "The board" }, icon("spoon")),
     h("h1", game ? [roundName(game), " ", h("small.soft", about)] : "Spoonhub"),
-    game &&
-      control(undo, () => send("POST", "/api/undo", {}, "undo"), {
-        group: "undo",
-        class: "undo",
-        disabled: !game.undo,
-      }),
+    game && undoButton(),
     ready && h("button", { type: "button", onclick: openMenu }, "More"),
   ];
 }
@@ -93,6 +89,7 @@ desk.render = () => {
 
 function changed(before, state) {
   keepDraftTrue(before, state);
+  noticeRulings(before, state);
   cueButtons(state);
   const another = before?.game?.id !== state.game?.id;
   if (another) cancelNewGame();

@@ -1,0 +1,140 @@
+"""One intention, one action. The page's clock stands still, and a thumb waits for nothing."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screens import FAMILY, HURRY, button, lay, rulings, scramble, shows, tap, tile
+
+
+@pytest.fixture
+def phone(sim_hub, open_page):
+    def opened(path="/score"):
+        page = open_page(sim_hub, None)
+        page.clock.install(time=0)
+        page.goto(path)
+        expect(page.locator("main button").first).to_be_enabled()
+        page.clock.pause_at(page.evaluate("Date.now() / 1000") + 3)
+        return page
+
+    return opened
+
+
+def centre(target):
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def thumb(target):
+    target.page.mouse.click(*centre(target))
+
+
+def score(page, name, then_ms):
+    """Tap the name that completes a ruling, and let time pass from the answer."""
+    with page.expect_response("**/api/rounds") as answer:
+        thumb(tile(page, name))
+    answer.value.finished()
+    expect(page.locator(".undo small")).to_contain_text("round")
+    page.evaluate("fetch('/api/me').then((each) => each.text())")  # the page has read its answer
+    page.clock.run_for(then_ms)
+
+
+def test_a_thumb_on_two_names_scores_one_round_but_catching_up_works(sim_hub, phone):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = phone()
+    score(page, "Ann", then_ms=200)
+    thumb(tile(page, "Bo"))
+    shows(page, "only the first one counted")
+    page.clock.run_for(600)
+    for name in ("Cy", "Cy", "Di"):
+        score(page, name, then_ms=800)
+    assert [each["spoonless"] for each in rulings(sim_hub)] == ["Ann", "Cy", "Cy", "Di"]
+
+
+def test_regals_taps_may_come_at_any_speed_and_one_too_many_starts_nothing(sim_hub, phone):
+    sim_hub.post("/api/games", players=[*FAMILY, "Ed"], mode="regal")
+    page = phone()
+    for name in ("Ann", "Ann", "Bo"):  # Ann's is doubled
+        thumb(tile(page, name))
+    score(page, "Cy", then_ms=200)
+    thumb(tile(page, "Di"))
+    shows(page, "Who took the trophy?")
+    assert rulings(sim_hub) == [{"trophy": "Ann", "sporks": ["Bo", "Cy"]}]
+
+
+def test_a_held_enter_is_one_press(sim_hub, phone):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = phone()
+    tile(page, "Ann").focus()
+    page.keyboard.down("Enter")
+    shows(page, "Ann has S.")
+    for _ in range(3):
+        page.clock.run_for(1000)
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    page.clock.run_for(1000)
+    score(page, "Bo", then_ms=0)
+    assert rulings(sim_hub) == [{"spoonless": "Ann"}, {"spoonless": "Bo"}]
+
+
+def test_a_second_phone_is_asked_before_it_scores_what_may_be_the_same_round(sim_hub, phone):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = phone()
+    sim_hub.post("/api/rounds", spoonless="Ann")
+    shows(page, "Ann has S.")
+    page.clock.run_for(1000)
+    thumb(tile(page, "Ann"))
+    shows(page, "Round 1 has just been scored. Ann has S.")
+    assert len(rulings(sim_hub)) == 1
+    page.clock.run_for(1000)
+    thumb(button(page, "Yes, another round"))
+    shows(page, "Ann has S-P.")
+
+    sim_hub.post("/api/rounds", spoonless="Bo")
+    shows(page, "Bo has S.")
+    page.clock.run_for(6000)
+    score(page, "Cy", then_ms=0)
+    assert len(rulings(sim_hub)) == 4
+
+
+def test_what_comes_under_the_thumb_takes_no_tap(sim_hub, phone):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = phone()
+    page.mouse.dblclick(*centre(button(page, "Nobody had four")))  # Back takes its place
+    shows(page, "Who grabbed first?")
+    page.mouse.dblclick(*centre(button(page, "More")))
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.clock.run_for(500)
+    thumb(page.get_by_role("button", name="New game"))
+    shows(page, "Who’s playing?")
+    page.clock.run_for(500)
+    page.mouse.dblclick(*centre(button(page, "Remove Ann")))
+    expect(page.locator(".chip.chosen")).to_have_text(["Bo×", "Cy×", "Di×"])
+
+
+@pytest.mark.parametrize(
+    ("choice", "waiting"), [("The round being played", 1), ("A round that", 0)]
+)
+def test_void_asks_which_round(sim_hub, open_page, no_dealing, choice, waiting):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = open_page(sim_hub, "/score", scripts=[HURRY])
+    scramble(sim_hub, [1, 2, 3])
+    lay(sim_hub, 3)
+    expect(button(page, "Stop")).to_be_visible()
+    tap(page, "More", "Void round")
+    shows(page, "Void which round?")
+    tap(page, choice)
+    expect(page.locator(".undo small")).to_have_text("void round")
+    assert len(sim_hub.state()["table"]["unscored"]) == waiting
+
+
+def test_four_and_no_spoon_for_one_player_is_questioned(sim_hub, open_page):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = open_page(sim_hub, "/score", scripts=[HURRY])
+    scramble(sim_hub, [1, 2, 3])
+    tile(page, "Bo").click()
+    tap(page, "Who had four?")
+    tile(page, "Bo").click()
+    shows(page, "Bo would have had four of a kind, and yet no spoon.")
+    assert rulings(sim_hub) == [{"spoonless": "Bo"}]
+    tap(page, "Yes, both")
+    shows(page, "Bo’s sneak")
