@@ -1,4 +1,4 @@
-"""The `spoons` command: one small module a command, and the only place that wires parts up."""
+"""The `spoons` command: one small module a command. `assembly` puts a hub together."""
 
 from importlib import import_module
 from typing import Any

@@ -1,3 +1,5 @@
+"""`spoons doctor`: runs the checks, and prints what each found."""
+
 import shutil
 import sys
 import textwrap

@@ -1,3 +1,5 @@
+"""`spoons flash`: puts the sketch on a board."""
+
 import click
 
 from spoonhub.upkeep import flashing

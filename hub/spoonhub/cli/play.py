@@ -1,3 +1,5 @@
+"""`spoons play`: plays scenario files, and tells how each went."""
+
 import json
 import logging
 from collections.abc import Iterable, Iterator

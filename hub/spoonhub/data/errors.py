@@ -15,6 +15,8 @@ class HubError(Exception):
 
 
 class NotFound(HubError):
+    """A request about something that does not exist."""
+
     status = 404
 
 

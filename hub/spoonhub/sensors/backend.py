@@ -14,7 +14,10 @@ MAX_REPORTS = 4096
 
 
 class Backend(Protocol):
-    """Only enqueues. The table calls these from one thread at a time, and none may block."""
+    """Reads the sensors of one kind, and queues their reports for the table.
+
+    The table calls these methods from one thread at a time, and none may block.
+    """
 
     @property
     def sources(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from spoonhub.data.layout import Board, Layout, Wire
 
 
 class Draft(Struct):
-    """Kept apart from the file, so that they also fit one that was edited in the meantime."""
+    """Unsaved changes. Kept apart from the file, they also fit one that was edited meanwhile."""
 
     wires: dict[str, Wire | None] = {}  # by channel; None removes it
     boards: dict[str, Board] = {}  # by name

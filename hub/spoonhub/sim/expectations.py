@@ -14,6 +14,8 @@ NO_SCRAMBLE = "no round ended in this step"
 
 
 class Expect(Struct):
+    """A step's `expect`. Only the keys that it gives are checked."""
+
     # The game.
     round: int | None = None
     dealer: Who | None = None
@@ -44,6 +46,8 @@ class Expect(Struct):
 
 
 class Miss(Struct, frozen=True):
+    """An expectation that was not met."""
+
     key: str
     expected: Any
     actual: Any

@@ -48,7 +48,7 @@ class Join(Struct):
 
 
 class Step(Struct):
-    """Whatever order its keys are written in, they take effect in this one."""
+    """One `[[step]]`. Whatever order its keys are written in, they take effect in this one."""
 
     note: str = ""
     restart: bool = False

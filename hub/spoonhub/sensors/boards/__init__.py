@@ -1,0 +1,1 @@
+"""Pads and buttons on USB boards, such as Arduinos, that run the sketch."""
