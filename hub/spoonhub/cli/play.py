@@ -49,7 +49,7 @@ def _expanded(paths: Iterable[Path]) -> Iterator[Path]:
         yield from (path.is_dir() and sorted(path.rglob("*.toml"))) or [path]
 
 
-def _told(result: runner.Result) -> Iterator[str]:
+def _told(result: runner.Playthrough) -> Iterator[str]:
     yield f"{result.file}: {result.title}" if result.title else result.file
     yield from (f"  {line}" for line in result.story)
     for miss in result.misses:

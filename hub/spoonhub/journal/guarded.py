@@ -15,7 +15,7 @@ from spoonhub.journal.store import Damaged, Journal, connect_to_write
 log = logging.getLogger(__name__)
 
 
-class _File(NamedTuple):
+class _Sighting(NamedTuple):
     """What shows that a file has been deleted, replaced or written to. All 0 if it is missing."""
 
     inode: int = 0
@@ -23,14 +23,14 @@ class _File(NamedTuple):
     modified_ns: int = 0
 
 
-def _look_at(path: Path) -> _File:
+def _look_at(path: Path) -> _Sighting:
     if os.name == "nt":  # Windows lets nobody take an open file away
-        return _File()
+        return _Sighting()
     try:
         status = path.stat()
     except OSError:
-        return _File()
-    return _File(status.st_ino, status.st_size, status.st_mtime_ns)
+        return _Sighting()
+    return _Sighting(status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 class GuardedJournal(Journal):
@@ -86,7 +86,7 @@ class GuardedJournal(Journal):
             super().close()
             self._watched, self._as_left = [], []  # closing removes the -wal, and rightly
 
-    def _files(self) -> list[_File]:
+    def _files(self) -> list[_Sighting]:
         return [_look_at(path) for path in self._watched]
 
     def _note_own_writing(self) -> bool:

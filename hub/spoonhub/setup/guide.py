@@ -11,9 +11,9 @@ from spoonhub.data.layout import COLOURS, GO, Board, Layout, Wire
 from spoonhub.sensors.analogue import calibrated
 from spoonhub.setup import steps, words
 from spoonhub.setup.draft import Draft, free_name
-from spoonhub.setup.inputs import Levels, input_of
+from spoonhub.setup.inputs import InputLevels, input_of
 from spoonhub.setup.lesson import Learnt, Lesson, Scene
-from spoonhub.setup.steps import Step
+from spoonhub.setup.steps import LessonStep
 
 Adding = Literal["pads", "go", "seats"]
 
@@ -111,7 +111,7 @@ class Guide:
             self._sensors[_sort(learnt)] = answer
             self._keep(learnt, answer)
 
-    def feed(self, levels: Levels, now_ns: int) -> None:
+    def feed(self, levels: InputLevels, now_ns: int) -> None:
         lesson, subject = self._lesson, self._subject
         if lesson is None or subject is None or lesson.stage in ("learnt", "refused"):
             return
@@ -121,7 +121,7 @@ class Guide:
         elif (learnt := _finished(lesson)) and (sensor := self._sensor(subject, learnt)):
             self._keep(learnt, sensor)
 
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         if (subject := self._subject) is None:
             return None
         step = steps.of(subject.kind, subject.name, self._lesson)

@@ -36,7 +36,7 @@ class Input(Struct, frozen=True):
 
 
 # 0 or 1 for a pin, the raw reading for an electrode. What cannot be read now is left out.
-Levels = Mapping[Input, int]
+InputLevels = Mapping[Input, int]
 
 
 def input_of(wire: Wire) -> Input:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, SECOND
 from spoonhub.setup import words
-from spoonhub.setup.inputs import Input, Levels
+from spoonhub.setup.inputs import Input, InputLevels
 
 STEADY_NS = 400 * MS
 LEAST_SAMPLES = 5
@@ -21,7 +21,7 @@ NOISE_SHARE = 1 / 3
 NEIGHBOUR_SHARE = 0.3  # any more, and a spoon next door would hide this pad's lift
 LIFTED_SHARE = 0.25
 
-Stage = Literal["settling", "put", "measuring", "lift", "learnt", "refused"]
+LessonStage = Literal["settling", "put", "measuring", "lift", "learnt", "refused"]
 
 
 class Seen(Struct, frozen=True):
@@ -51,13 +51,13 @@ class Lesson:
 
     def __init__(self, is_pad: bool, taken: Mapping[Input, Wire], at_rest: Scene | None) -> None:
         """`at_rest` comes from the lesson before, so that a quick hand cannot outrun this one."""
-        self.stage: Stage = "settling" if at_rest is None else "put"
+        self.stage: LessonStage = "settling" if at_rest is None else "put"
         self.at_rest = at_rest or {}
         self.felt = False  # an electrode feels something, which may still be the hand
         self.problem = ""
         self.learnt: Learnt | None = None
         self._is_pad, self._taken = is_pad, taken
-        self._window: deque[tuple[int, Levels]] = deque()
+        self._window: deque[tuple[int, InputLevels]] = deque()
         self._lift_by_ns = 0
 
     def confirm(self) -> None:
@@ -65,7 +65,7 @@ class Lesson:
         self.stage = "measuring"
         self._window.clear()
 
-    def feed(self, levels: Levels, now_ns: int) -> None:
+    def feed(self, levels: InputLevels, now_ns: int) -> None:
         window = self._window
         window.append((now_ns, levels))
         while len(window) > LEAST_SAMPLES and now_ns - window[1][0] >= STEADY_NS:

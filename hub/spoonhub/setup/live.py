@@ -4,7 +4,7 @@ from spoonhub.data.layout import Layout, Wire
 from spoonhub.sensors.analogue import AnaloguePad, calibrated
 from spoonhub.setup import words
 from spoonhub.setup.guide import Guide
-from spoonhub.setup.inputs import Levels, input_of
+from spoonhub.setup.inputs import InputLevels, input_of
 
 _STATES = {"pad": ("Empty", "Spoon"), "button": ("Up", "Pressed")}
 
@@ -13,10 +13,10 @@ class LiveView:
     """What set-up's list shows, kept up to date from the probe's levels."""
 
     def __init__(self) -> None:
-        self._levels: Levels = {}
+        self._levels: InputLevels = {}
         self._analogue: dict[Wire, AnaloguePad] = {}
 
-    def feed(self, layout: Layout, levels: Levels, now_ns: int) -> None:
+    def feed(self, layout: Layout, levels: InputLevels, now_ns: int) -> None:
         self._levels, before, self._analogue = levels, self._analogue, {}
         for wire in filter(calibrated, layout.pads):
             if (reading := levels.get(input_of(wire))) is None:

@@ -9,7 +9,7 @@ from spoonhub.data.signals import SECOND, Edge, Lost, Snapshot
 from spoonhub.sensors.backend import Backend
 from spoonhub.sensors.driver import Readings, Survey
 from spoonhub.sensors.real import DRIVERS
-from spoonhub.setup.inputs import Levels, input_of
+from spoonhub.setup.inputs import InputLevels, input_of
 
 STARTING_NS = 10 * SECOND  # the longest wait for a board's first word
 
@@ -34,7 +34,7 @@ class Probe:
     def ready(self) -> bool:
         return not self._unheard or time.monotonic_ns() - self._opened_ns > STARTING_NS
 
-    def read(self, now_ns: int) -> Levels:
+    def read(self, now_ns: int) -> InputLevels:
         for backend, readings in self._backends:
             for report in backend.drain(now_ns):
                 if isinstance(report, Edge):

@@ -19,7 +19,6 @@ PREFACE = "# Written by guided set-up, which keeps your own edits and comments.\
 _HEADER = r"""[ \t]*\[\[?[ \t]*["']?(\w+)["']?[ \t]*\]\]?"""
 _BLOCK = re.compile(rf"^(?:[ \t]*#.*\n)*{_HEADER}", re.MULTILINE)
 _COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|(#.*)""")  # but not inside text
-Entry = Board | Wire
 
 
 def rewrite(text: str, before: Layout, after: Layout) -> str:
@@ -63,7 +62,9 @@ def _spelt_out(blocks: list[str], kind: str) -> list[str]:
     return [kept, *blocks[1:], "".join(f"\n{comment}\n" for comment in comments), *listed]
 
 
-def _edit(blocks: list[str], kind: str, old: Sequence[Entry], new: Sequence[Entry]) -> list[str]:
+def _edit(
+    blocks: list[str], kind: str, old: Sequence[Board | Wire], new: Sequence[Board | Wire]
+) -> list[str]:
     blocks, wanted = list(blocks), {entry.name: entry for entry in new}
     places = [at for at, block in enumerate(blocks) if _is(kind, block)]
     # A person's "[[Pad]]" and our "[[pad]]" would be two different lists.
@@ -99,7 +100,7 @@ def _block(kind: str, keys: dict[str, Any]) -> str:
     return f"[[{kind}]]\n{tomlkit.dumps(keys)}\n"
 
 
-def _keys(entry: Entry) -> dict[str, Any]:
+def _keys(entry: Board | Wire) -> dict[str, Any]:
     keys = keys_of(entry)
     if "address" in keys:
         keys["address"] = tomlkit.value(f"0x{keys['address']:02X}")

@@ -17,7 +17,7 @@ class Choice(Struct, frozen=True):
     hint: str = ""
 
 
-class Step(Struct, frozen=True):
+class LessonStep(Struct, frozen=True):
     """One screen of a lesson."""
 
     stage: str
@@ -45,34 +45,36 @@ _OPENING = (
 )
 
 
-def of(kind: str, name: str, lesson: Lesson | None) -> Step:
+def of(kind: str, name: str, lesson: Lesson | None) -> LessonStep:
     it = words.called(kind, name)
     if lesson is None:
         ready = Choice("ready", "The pads are empty")
-        return Step("clear", kind, "Take every spoon off the pads", f"Next is {it}.", (ready,))
+        return LessonStep(
+            "clear", kind, "Take every spoon off the pads", f"Next is {it}.", (ready,)
+        )
     stage = lesson.stage
     if stage in ("settling", "measuring"):
-        return Step(stage, kind, "One moment…", "Keep everything still.")
+        return LessonStep(stage, kind, "One moment…", "Keep everything still.")
     if stage == "refused":
         again = Choice("again", "Try again")
-        return Step(stage, kind, "That did not work", lesson.problem, (again,))
+        return LessonStep(stage, kind, "That did not work", lesson.problem, (again,))
     if stage == "lift":
         if kind == "button":
-            return Step(stage, kind, "Now let go")
-        return Step(stage, kind, "Now lift it", "Take the spoon well away from the pad.")
+            return LessonStep(stage, kind, "Now let go")
+        return LessonStep(stage, kind, "Now lift it", "Take the spoon well away from the pad.")
     if lesson.learnt:
         choices = _OPENING if lesson.learnt.covered else _CLOSING
         why = "This tells the hub how closely it can time a grab."
-        return Step(stage, kind, f"What is under {it}?", why, choices)
+        return LessonStep(stage, kind, f"What is under {it}?", why, choices)
     if kind == "button":
         whose = "The dealer presses it to start a round."
         if name != GO:
             whose = "Take the seats in the order of play, to the left."
         missed = Choice("down", "Nothing happens")
-        return Step(stage, kind, f"Press and hold {it}", whose, (missed,))
+        return LessonStep(stage, kind, f"Press and hold {it}", whose, (missed,))
     text = "Let go of it. If the screen does not move on, tap below."
     if lesson.felt:
         text = "Something is there. Take your hand well away, then tap below."
-    return Step(
+    return LessonStep(
         stage, kind, f"Put a spoon on {it}", text, (Choice("down", "It’s down, hands off"),)
     )

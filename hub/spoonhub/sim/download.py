@@ -5,7 +5,6 @@ It reads only the journal, which a round enters when it ends: so no live round i
 
 from contextlib import suppress
 from itertools import pairwise
-from typing import Any
 
 import tomli_w
 from msgspec import structs, to_builtins
@@ -22,12 +21,11 @@ from spoonhub.rules.game import Game, Player
 from spoonhub.rules.replay import advance, replay, standing_changes
 from spoonhub.sensors.simulated import simulate
 from spoonhub.sim import expectations, recorded
-from spoonhub.sim.plain import plain_table
+from spoonhub.sim.plain import Fields, plain_table
 from spoonhub.sim.runner import sensed_layout, usual_setup
 from spoonhub.table import views
 from spoonhub.table.sheet import Sheet
 
-Keys = dict[str, Any]
 _HOW = "# Play it with `spoons play FILE`. To report a wrong verdict, change what it expects.\n"
 _CUT = "# In step {} a pad sent more edges than the hub keeps, so it may replay differently.\n"
 
@@ -44,8 +42,8 @@ def of_scramble(journal: Journal, scramble_id: int) -> str:
     players = tuple(Player(each.id, each.name) for each in then.still_in)
     chairs = tuple(each.id for each in players)
     game = Game(then.mode, then.rules, players, then.dealer, then.simulated, chairs)
-    file = _File(f"Scramble {scramble_id} of game {game_id}", [game], recording.layout)
-    step: Keys = {"overrule": True} if (scramble_id, "overruled") in saved.marks else {}
+    file = _ScenarioText(f"Scramble {scramble_id} of game {game_id}", [game], recording.layout)
+    step: Fields = {"overrule": True} if (scramble_id, "overruled") in saved.marks else {}
     with suppress(HubError):  # a correction may have left its ruling without a place
         if line and line.applied:
             ruling = views.of_ruling(then, line.applied)
@@ -62,7 +60,7 @@ def of_game(journal: Journal, game_id: int) -> str:
         games.append(advance(games[-1], saved.log[:length]))
     first = next(iter(saved.scrambles), None)
     layout = Layout() if first is None else journal.recording(first)[1].layout
-    file = _File(f"Game {game_id}", games, layout)
+    file = _ScenarioText(f"Game {game_id}", games, layout)
     rounds = _Rounds(journal, saved, file)
     for at, (before, after) in enumerate(pairwise(games), 1):
         _, entry = saved.log[at]
@@ -77,7 +75,7 @@ def of_game(journal: Journal, game_id: int) -> str:
     return file.text()
 
 
-class _File:
+class _ScenarioText:
     """A scenario file, written step by step."""
 
     def __init__(self, title: str, games: list[Game], layout: Layout) -> None:
@@ -85,7 +83,7 @@ class _File:
         game = games[0]
         declared = [len(each.players) for each in games if each.rules.referee == "declared"]
         most_players = max(declared, default=0)
-        head: Keys = {
+        head: Fields = {
             "title": title,
             "players": [player.name for player in game.players],
             "mode": game.mode.id,
@@ -99,13 +97,19 @@ class _File:
         self._layout = sensed_layout(tablefile.from_tables(tables, "The table"))
         self._comments = _HOW
         self._head = head | {"rules": house.as_asked(game)} | ({"table": tables} if tables else {})
-        self._steps: list[Keys] = []
+        self._steps: list[Fields] = []
 
-    def step(self, keys: Keys, expect: Keys) -> None:
+    def step(self, keys: Fields, expect: Fields) -> None:
         self._steps.append(keys | {"expect": expect})
 
     def round(
-        self, game: Game, recording: Recording, sheet: Sheet, which: int, keys: Keys, expect: Keys
+        self,
+        game: Game,
+        recording: Recording,
+        sheet: Sheet,
+        which: int,
+        keys: Fields,
+        expect: Fields,
     ) -> None:
         tables = _tables(recording.layout)
         layout = sensed_layout(tablefile.from_tables(tables, "The table"))
@@ -136,14 +140,14 @@ class _File:
 class _Rounds:
     """The journal does not say when a scramble ended, so each comes as late as it can."""
 
-    def __init__(self, journal: Journal, saved: Saved, file: _File) -> None:
+    def __init__(self, journal: Journal, saved: Saved, file: _ScenarioText) -> None:
         self._journal, self._saved, self._file = journal, saved, file
         self._sheet = Sheet.of(saved)
         self._numbers = {each: number for number, each in enumerate(saved.scrambles, 1)}
         self._to_come = list(saved.scrambles)
         self._ruled = {e.scramble for _, e in saved.log if isinstance(e, entries.Ruled)}
 
-    def ruled(self, game: Game, entry: entries.Ruled, expect: Keys) -> None:
+    def ruled(self, game: Game, entry: entries.Ruled, expect: Fields) -> None:
         ruling = views.of_ruling(game, entry.ruling)
         if entry.scramble in self._to_come:
             while self._to_come[0] != entry.scramble:
@@ -160,7 +164,7 @@ class _Rounds:
             if mark == "dismissed" and each in self._ruled:
                 self._file.step({"dismiss": self._numbers[each]}, {})
 
-    def _next(self, game: Game, keys: Keys, expect: Keys) -> None:
+    def _next(self, game: Game, keys: Fields, expect: Fields) -> None:
         each, marks = self._to_come.pop(0), self._saved.marks
         if (each, "overruled") in marks:
             keys = {"overrule": True} | keys
@@ -170,7 +174,7 @@ class _Rounds:
         self._file.round(game, recording, self._sheet, each, keys, expect)
 
 
-def _change(game: Game, entry: entries.Change | entries.Undone) -> Keys:
+def _change(game: Game, entry: entries.Change | entries.Undone) -> Fields:
     match entry:
         case entries.Corrected():
             line = [each.id for each in game.history].index(entry.round) + 1
@@ -195,7 +199,7 @@ def _change(game: Game, entry: entries.Change | entries.Undone) -> Keys:
     return {"undo": True}
 
 
-def _standings(game: Game) -> Keys:
+def _standings(game: Game) -> Fields:
     facts = expectations.of_game(game)
     scores = game.mode.needs.scores
     if game.over and not game.played:  # a game of format 1 had winners even so
@@ -203,7 +207,7 @@ def _standings(game: Game) -> Keys:
     return {key: facts[key] for key in (*scores, "winners" if game.over else "dealer")}
 
 
-def _tables(layout: Layout) -> Keys:
+def _tables(layout: Layout) -> Fields:
     """The table file's keys, without ports and calibrations: no replay needs them."""
     tables = {
         "timing": {} if layout.timing == Timing() else structs.asdict(layout.timing),
@@ -214,7 +218,7 @@ def _tables(layout: Layout) -> Keys:
     return {key: value for key, value in tables.items() if value}
 
 
-def _wire(wire: Wire) -> Keys:
+def _wire(wire: Wire) -> Fields:
     if wire.address is not None:  # the simulated bus calls every pad a reed
         wire = structs.replace(wire, sensor=wire.chip, empty=None, covered=None)
     return tablefile.keys_of(structs.replace(wire, invert=False))

@@ -8,8 +8,8 @@ from spoonhub.data.layout import Layout
 from spoonhub.data.scrambles import Ending, Foul, Scramble
 from spoonhub.rules.game import Game, Who, find
 from spoonhub.sensors.simulated import find_wire
+from spoonhub.sim.recorded import Name
 
-Name = str | int
 NO_SCRAMBLE = "no round ended in this step"
 
 

@@ -11,6 +11,7 @@ from spoonhub.data.decoding import decode
 from spoonhub.data.errors import HubError
 from spoonhub.sensors.simulated import DEFAULT_PADS
 
+Fields = dict[str, Any]  # the keys and values of one TOML table
 Names = int | Sequence[str | int]  # the names, or how many to number from 1
 
 
@@ -19,9 +20,9 @@ class _Asked(Struct):
     buttons: Annotated[int, Meta(ge=0, le=28)] | list[str | int]
 
 
-def plain_table(pads: Names, buttons: Names) -> dict[str, Any]:
+def plain_table(pads: Names, buttons: Names) -> Fields:
     """A table file's keys for these pads and buttons, all on one board."""
-    reeds: list[dict[str, Any]] = [{"name": name, "sensor": "reed"} for name in _names(pads)]
+    reeds: list[Fields] = [{"name": name, "sensor": "reed"} for name in _names(pads)]
     wires = reeds + [{"name": name} for name in _names(buttons)]
     wired = [wire | {"board": "sim", "pin": pin} for pin, wire in enumerate(wires, 2)]
     return {"board": [{"name": "sim"}], "pad": wired[: len(reeds)], "button": wired[len(reeds) :]}

@@ -18,7 +18,7 @@ from spoonhub.sensors.simulated import simulate
 from spoonhub.sim import expectations, recorded, story
 from spoonhub.sim.expectations import Miss
 from spoonhub.sim.recorded import Name, Recorded
-from spoonhub.sim.scenario import Correct, Names, Rule, Scenario, Step, Timed
+from spoonhub.sim.scenario import CorrectKeys, OneOrMore, RuleKeys, Scenario, Step, Timed
 from spoonhub.sim.table import SimTable
 from spoonhub.table import commands, seats
 from spoonhub.table.pad_commands import AddScramble
@@ -26,7 +26,7 @@ from spoonhub.table.pad_commands import AddScramble
 AFTER_WOBBLE_MS = 100  # so that the last movement is confirmed, bounce and all
 
 
-class Result(Struct):
+class Playthrough(Struct):
     """How a scenario went: what `spoons play --json` prints for it."""
 
     file: str
@@ -38,7 +38,7 @@ class Result(Struct):
     misses: list[Miss]
 
 
-def play(scenario: Scenario, table: SimTable | None = None) -> Result:
+def play(scenario: Scenario, table: SimTable | None = None) -> Playthrough:
     """On a table of its own, unless it is given one with the scenario's layout."""
     if table is None:
         with SimTable(scenario.layout, seed=scenario.seed) as own:
@@ -55,7 +55,9 @@ def play(scenario: Scenario, table: SimTable | None = None) -> Result:
                 failed = number
                 break
     told.append(story.standings(table.hub.sheet.game))
-    return Result(scenario.where, scenario.title, told, table.state, table.rounds, failed, misses)
+    return Playthrough(
+        scenario.where, scenario.title, told, table.state, table.rounds, failed, misses
+    )
 
 
 @contextmanager
@@ -136,7 +138,7 @@ def _acts(table: SimTable, step: Step) -> Iterator[Callable[[], object]]:
         yield table.finish
 
 
-def _listed(names: Names) -> list[Name]:
+def _listed(names: OneOrMore) -> list[Name]:
     return names if isinstance(names, list) else [names]
 
 
@@ -182,12 +184,12 @@ def _replay(table: SimTable, round_: Recorded) -> None:
     table.hub.do(AddScramble(recorded.replay(round_, layout, setup), round_.restored))
 
 
-def _rule(table: SimTable, rule: Rule, newest: int | None) -> None:
+def _rule(table: SimTable, rule: RuleKeys, newest: int | None) -> None:
     scramble = (newest or UNSET) if rule.scramble is True else (rule.scramble or None)
     table.hub.do(commands.Rule(**_ruling(rule), scramble=scramble))
 
 
-def _correct(table: SimTable, correct: Correct) -> None:
+def _correct(table: SimTable, correct: CorrectKeys) -> None:
     history = table.hub.sheet.game.history
     if correct.line > len(history):
         raise HubError(

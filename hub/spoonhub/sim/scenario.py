@@ -16,24 +16,23 @@ from spoonhub.sensors import faults
 from spoonhub.sensors.faults import Fault, Ms
 from spoonhub.sensors.simulated import DEFAULT_PADS
 from spoonhub.sim.expectations import Expect
-from spoonhub.sim.plain import plain_table
+from spoonhub.sim.plain import Fields, plain_table
 from spoonhub.sim.recorded import Name, Recorded
 
-Keys = dict[str, Any]
-Names = list[Name] | Name
-Timed = dict[str, list[Ms] | Ms] | Names  # by pad or button, when; or just which, for now
+OneOrMore = list[Name] | Name
+Timed = dict[str, list[Ms] | Ms] | OneOrMore  # by pad or button, when; or just which, for now
 Number = Annotated[int, Meta(ge=1, le=10**9)]
 # How a download of the first release begins. There, whoever came back started afresh.
 _FIRST_RELEASE = "# Run it with `spoons play FILE`. To report"
 
 
-class Rule(Verdict):
+class RuleKeys(Verdict):
     """A step's `rule`: a ruling, and the scramble that it scores."""
 
     scramble: Number | bool = True  # true: the newest, or the live round; false: none
 
 
-class Correct(Verdict, kw_only=True):
+class CorrectKeys(Verdict, kw_only=True):
     """A step's `correct`: a new ruling for that line of the score sheet."""
 
     line: Number
@@ -60,8 +59,8 @@ class Step(Struct):
     dealer: Who | None = None
     referee: str | None = None
     wrap_up: bool = False
-    switch_off: Names = []
-    switch_on: Names = []
+    switch_off: OneOrMore = []
+    switch_on: OneOrMore = []
     lay: Annotated[list[Name], Meta(min_length=1)] | bool = False
     go: bool = False
     fault: Any = None
@@ -85,12 +84,12 @@ class _File(Struct):
     title: str = ""
     mode: str = "letters"
     dealer: Who | None = None
-    rules: Keys = {}
+    rules: Fields = {}
     seed: int = 0
     pads: Annotated[int, Meta(ge=1, le=40)] | None = None
     buttons: Annotated[list[Name], Meta(max_length=28)] = []
-    table: Keys = {}
-    step: list[Keys] | Keys = []
+    table: Fields = {}
+    step: list[Fields] | Fields = []
 
 
 class Scenario(Struct, frozen=True):
@@ -101,7 +100,7 @@ class Scenario(Struct, frozen=True):
     players: list[str]
     mode: str
     dealer: Who | None
-    rules: Keys
+    rules: Fields
     seed: int
     layout: Layout
     steps: list[Step]
@@ -142,7 +141,7 @@ def _layout(file: _File, where: str) -> Layout:
     return replace(plain, timing=layout.timing)
 
 
-def _step(keys: Keys, where: str) -> Step:
+def _step(keys: Fields, where: str) -> Step:
     step = decode(keys, Step, where, strict=False)
 
     def part(key: str, value: object, kind: type[Struct]) -> Any:
@@ -153,8 +152,8 @@ def _step(keys: Keys, where: str) -> Step:
         join=part("join", {"name": step.join} if isinstance(step.join, str) else step.join, Join),
         fault=_faults(step.fault, f"{where}, fault"),
         recorded=part("recorded", step.recorded, Recorded),
-        rule=part("rule", step.rule, Rule),
-        correct=part("correct", step.correct, Correct),
+        rule=part("rule", step.rule, RuleKeys),
+        correct=part("correct", step.correct, CorrectKeys),
         expect=part("expect", step.expect, Expect) or Expect(),
     )
 

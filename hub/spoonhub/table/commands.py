@@ -212,7 +212,7 @@ class Remove(Struct):
         parts.ledger.shelve((self.game_id, entries.Removed()))
 
 
-class PutBack(Struct):
+class RestoreGame(Struct):
     """Undo a game's removal, and leave any newer game on the table."""
 
     game_id: int

@@ -9,7 +9,7 @@ from spoonhub.table import words
 from spoonhub.table.sheet import Sheet
 from spoonhub.table.state import Facts, State
 
-Name = Literal["live", "foul", "round_over", "ruling", "game_over"]
+EventName = Literal["live", "foul", "round_over", "ruling", "game_over"]
 
 
 class Changed(Struct, frozen=True):
@@ -21,7 +21,7 @@ class Changed(Struct, frozen=True):
 class Happened(Struct, frozen=True):
     """Something that the players should hear of, with the words to say."""
 
-    name: Name
+    name: EventName
     words: str
 
 

@@ -16,7 +16,7 @@ MAX_CONNECTIONS = 230  # under the 256 open files that macOS allows a process
 IDLE_SECONDS = 30
 
 
-class _Refusal(ErrorTask):
+class _JsonError(ErrorTask):
     """Every error is JSON, also one that waitress answers before Flask sees the request."""
 
     request: Any
@@ -43,7 +43,7 @@ def enforce_limits(server: Any) -> None:
 
 def _open_connection(server: Any, *arguments: Any, **keywords: Any) -> None:
     """At the limit waitress would make everyone wait; drop the longest idle one instead."""
-    HTTPChannel(server, *arguments, **keywords).error_task_class = _Refusal
+    HTTPChannel(server, *arguments, **keywords).error_task_class = _JsonError
     if len(server.active_channels) > MAX_CONNECTIONS:
         idle = (channel for channel in server.active_channels.values() if not channel.requests)
         min(idle, key=lambda channel: channel.last_activity).handle_close()

@@ -16,7 +16,7 @@ for method, path, command in (
     ("POST", "/games", commands.NewGame),
     ("POST", "/games/<int:game_id>/resume", commands.Resume),
     ("DELETE", "/games/<int:game_id>", commands.Remove),
-    ("POST", "/games/<int:game_id>/restore", commands.PutBack),
+    ("POST", "/games/<int:game_id>/restore", commands.RestoreGame),
     ("POST", "/rounds", commands.Rule),
     ("PUT", "/rounds/<int:round_id>", commands.Correct),
     ("POST", "/undo", commands.Undo),

@@ -15,7 +15,7 @@ from spoonhub.web.access import Unpaired
 from spoonhub.web.context import answer, body, hub
 
 routes = Blueprint("guards", __name__)
-View = TypeVar("View", bound=Callable[..., object])
+Route = TypeVar("Route", bound=Callable[..., object])
 
 COOKIE = "spoons_token"  # how each hub's cookie's name begins, and the whole name in release 0.1
 OTHER_HUBS = 8  # whose pairings a browser keeps: each demo and each reset would leave one for good
@@ -47,7 +47,7 @@ class _Pairing(msgspec.Struct):
     token: str | None = None
 
 
-def scorekeeper_only(view: View) -> View:
+def scorekeeper_only(view: Route) -> Route:
     """For a read that needs the token. Changes always do."""
     view.needs_token = True  # type: ignore[attr-defined]
     return view

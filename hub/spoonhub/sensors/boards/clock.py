@@ -18,7 +18,7 @@ MAX_EASING = 0.005  # how fast the stamps may move over to a better estimate
 _WRAP = 1 << 32
 
 Point = tuple[float, float]  # board time, and the host's time less that
-Line = tuple[float, float]  # the offset at the latest ping, and its slope
+Fit = tuple[float, float]  # the offset at the latest ping, and its slope
 
 
 class Oscillator(Struct, frozen=True):
@@ -54,8 +54,8 @@ class Clock:
         self._floors: deque[Point] = deque()
         self._ceilings: deque[Point] = deque()
         self._origin_ns = 0
-        self._corners: list[Line] = []  # of the convex set of lines that fit
-        self._estimate: Line = (0, 0)
+        self._corners: list[Fit] = []  # of the convex set of lines that fit
+        self._estimate: Fit = (0, 0)
         self._stamped: tuple[int, float] | None = None  # board time, and the offset it was given
 
     @property
@@ -118,9 +118,7 @@ def _hull(points: Iterable[Point], side: int) -> list[Point]:
     return hull
 
 
-def _lines_between(
-    floors: list[Point], ceilings: list[Point], oscillator: Oscillator
-) -> list[Line]:
+def _lines_between(floors: list[Point], ceilings: list[Point], oscillator: Oscillator) -> list[Fit]:
     bend_ns, drift = oscillator.bend_ns, oscillator.max_drift
     low, high = floors[-1][1] - bend_ns, ceilings[-1][1] + bend_ns
     corners = [(low, -drift), (high, -drift), (high, drift), (low, drift)]
@@ -131,7 +129,7 @@ def _lines_between(
     return corners
 
 
-def _clipped(corners: list[Line], room: list[float]) -> list[Line]:
+def _clipped(corners: list[Fit], room: list[float]) -> list[Fit]:
     """The part of a convex polygon where `room`, given at its corners, is not negative."""
     kept = []
     for index, corner in enumerate(corners):
@@ -145,7 +143,7 @@ def _clipped(corners: list[Line], room: list[float]) -> list[Line]:
     return kept
 
 
-def _resting_line(floors: list[Point], possible_slopes: list[float]) -> Line:
+def _resting_line(floors: list[Point], possible_slopes: list[float]) -> Fit:
     """The line that lies on the least delayed pings, lowest in the middle of the window."""
     middle = floors[0][0] / 2
     sides = ((y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in pairwise(floors) if x0 <= middle < x1)

@@ -15,13 +15,13 @@ from spoonhub.sensors.driver import PadKeys, Survey, Visit, Watch, pin_number
 from spoonhub.sensors.mpr121 import chip
 from spoonhub.sensors.mpr121.backend import Mpr121Backend
 
-Reading = Annotated[int, Meta(ge=0, le=chip.HIGHEST_READING)]
+RawValue = Annotated[int, Meta(ge=0, le=chip.HIGHEST_READING)]
 
 
 class _Keys(PadKeys, kw_only=True):
     address: int | str = chip.ADDRESSES[0]
-    empty: Reading | None = None
-    covered: Reading | None = None
+    empty: RawValue | None = None
+    covered: RawValue | None = None
 
 
 SENSORS, ANALOGUE, GROUP = {chip.NAME: "capacitive"}, True, "i2c"
