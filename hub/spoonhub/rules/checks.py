@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from spoonhub.data import entries
+from spoonhub.data import entries, likeness
 from spoonhub.data.entries import Log, Ruling
 from spoonhub.data.errors import Conflict, HubError, NotFound
 from spoonhub.data.phrases import counted
@@ -107,7 +107,7 @@ def join(game: Game, typed: str, seat: int | None, afresh: bool = False) -> entr
     name = names.checked_name(typed, (player.name for player in game.players))
     if seat is not None and not 0 <= seat <= len(game.players):
         raise HubError(f"There is no seat {seat}; use 0 to {len(game.players)}.", "bad_seat")
-    returning = [each for each in game.departed if names.key(each.name) == names.key(name)]
+    returning = [each for each in game.departed if likeness.key(each.name) == likeness.key(name)]
     fresh = 1 + max(each.id for each in game.players + game.departed)
     player = find(tuple(returning), name).id if returning else fresh
     seat = len(game.players) if seat is None else seat

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spoonhub.data import likeness
 from spoonhub.data.entries import Buttons, Rules, Ruling
 from spoonhub.data.errors import HubError
 from spoonhub.rules import names
@@ -139,8 +140,8 @@ def find(players: tuple[Player, ...], who: Who) -> Player:
     """The exact name comes first, since an old game may hold two that look alike."""
     found = [each for each in players if who in (each.id, each.name)]
     if not found and isinstance(who, str):
-        key = names.key(who)
-        found = [each for each in players if names.key(each.name) == key]
+        key = likeness.key(who)
+        found = [each for each in players if likeness.key(each.name) == key]
     if found:
         return found[0]
     seated = ", ".join(player.name for player in players)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, get_args
 
 from msgspec import Meta, defstruct, structs
 
+from spoonhub.data import likeness
 from spoonhub.data.decoding import decode
 from spoonhub.data.entries import RefereeName, Rules, Started
 from spoonhub.data.errors import HubError, likely
@@ -105,7 +106,7 @@ def checked_referee(name: str) -> RefereeName:
 def _owner(players: tuple[Player, ...], who: str) -> int:
     """JSON keys are always text, so here an id arrives as digits. A name comes first."""
     ids = {str(player.id): player.id for player in players}
-    named = any(names.key(player.name) == names.key(who) for player in players)
+    named = any(likeness.key(player.name) == likeness.key(who) for player in players)
     return find(players, who if named else ids.get(who, who)).id
 
 

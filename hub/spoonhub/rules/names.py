@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from spoonhub.data.errors import HubError
-from spoonhub.data.likeness import LONGEST_TYPED, seen
-from spoonhub.data.likeness import key as key
+from spoonhub.data.likeness import LONGEST_TYPED, key, seen
 
 MAX_NAME = 40
 MAX_WORD = 12

@@ -3,10 +3,11 @@
 from msgspec import Struct
 
 from spoonhub.data.layout import GO
+from spoonhub.sensors.driver import SWITCHES
 from spoonhub.setup import words
 from spoonhub.setup.lesson import Lesson
 
-ANSWERS = ("back", "ready", "again", "down", "contact", "reed", "hall", "touch")
+ANSWERS = ("back", "ready", "again", "down", *SWITCHES)
 
 
 class Choice(Struct, frozen=True):

@@ -97,7 +97,7 @@ def _acts(table: SimTable, step: Step) -> Iterator[Callable[[], object]]:
     if step.restart:
         yield table.restart
     if step.join:
-        yield partial(table.hub.do, commands.Join(**structs.asdict(step.join)))
+        yield partial(table.hub.do, step.join)
     if step.leave is not None:
         yield partial(table.leave, step.leave)
     for who, name in step.rename.items():

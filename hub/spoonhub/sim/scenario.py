@@ -10,6 +10,7 @@ from spoonhub.config import tablefile
 from spoonhub.data.decoding import decode, parse_toml, read_text
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
+from spoonhub.rules import modes
 from spoonhub.rules.checks import Verdict
 from spoonhub.rules.game import Who
 from spoonhub.sensors import faults
@@ -18,6 +19,7 @@ from spoonhub.sensors.simulated import DEFAULT_PADS
 from spoonhub.sim.expectations import Expect
 from spoonhub.sim.plain import Fields, plain_table
 from spoonhub.sim.recorded import Name, Recorded
+from spoonhub.table.commands import Join
 
 OneOrMore = list[Name] | Name
 Timed = dict[str, list[Ms] | Ms] | OneOrMore  # by pad or button, when; or just which, for now
@@ -36,14 +38,6 @@ class CorrectKeys(Verdict, kw_only=True):
     """A step's `correct`: a new ruling for that line of the score sheet."""
 
     line: Number
-
-
-class Join(Struct):
-    """A step's `join`: who sits down, and where."""
-
-    name: str
-    seat: int | None = None
-    afresh: bool = False
 
 
 class Step(Struct):
@@ -82,7 +76,7 @@ class Step(Struct):
 class _File(Struct):
     players: list[Name]
     title: str = ""
-    mode: str = "letters"
+    mode: str = modes.USUAL
     dealer: Who | None = None
     rules: Fields = {}
     seed: int = 0

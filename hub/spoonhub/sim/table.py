@@ -15,6 +15,7 @@ from spoonhub.data.layout import Layout
 from spoonhub.data.signals import MS, SECOND
 from spoonhub.journal.store import Journal
 from spoonhub.referee.times import PULSE_NS
+from spoonhub.rules import modes
 from spoonhub.rules.game import Who, find
 from spoonhub.sensors import faults
 from spoonhub.sensors.simulated import SimBus
@@ -65,7 +66,7 @@ class SimTable:
         return self.hub.bus
 
     def start(
-        self, *players: str, mode: str = "letters", dealer: Who | None = None, **rules: Any
+        self, *players: str, mode: str = modes.USUAL, dealer: Who | None = None, **rules: Any
     ) -> None:
         self.hub.do(commands.NewGame(players, mode, dealer, rules))
 

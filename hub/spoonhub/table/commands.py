@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from spoonhub.data import entries
 from spoonhub.data.errors import Conflict, HubError
 from spoonhub.journal import backups
-from spoonhub.rules import checks, house, play
+from spoonhub.rules import checks, house, modes, play
 from spoonhub.rules.game import Who, find
 from spoonhub.table import asking, buttons, seats
 from spoonhub.table.ledger import Ledger
@@ -41,7 +41,7 @@ class NewGame(Struct):
     """Start a game, and put any unfinished one aside."""
 
     players: Sequence[str]
-    mode: str = "letters"
+    mode: str = modes.USUAL
     dealer: Who | None = None
     rules: Mapping[str, Any] | None = None
 

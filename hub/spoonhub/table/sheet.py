@@ -3,13 +3,14 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from spoonhub.data import likeness
 from spoonhub.data.entries import Entry, Result, Ruled, Started, Summary
 from spoonhub.data.errors import Conflict, NotFound
 from spoonhub.data.scrambles import Lift, Scramble
 from spoonhub.data.signals import MS
 from spoonhub.journal.store import Mark, Saved, marks_after
 from spoonhub.referee.times import LONG_LEAD_NS
-from spoonhub.rules import house, names
+from spoonhub.rules import house
 from spoonhub.rules.game import Game, Round
 from spoonhub.rules.replay import advance, replay
 
@@ -119,7 +120,7 @@ class Sheet(Struct, frozen=True):
                 sneaks[line.applied.four] = max(unnoticed, sneaks.get(line.applied.four, 0))
         players = tuple(
             Result(
-                names.key(player.name),
+                likeness.key(player.name),
                 player.name,
                 player in winners,
                 game.letters(player),

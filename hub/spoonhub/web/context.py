@@ -81,4 +81,4 @@ def answer(value: object, status: int = 200) -> Response:
 
 
 def state() -> Response:
-    return Response(hub().publisher.latest, mimetype="application/json")
+    return Response(hub().publisher.news.state, mimetype="application/json")

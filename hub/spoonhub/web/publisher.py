@@ -35,10 +35,6 @@ class Publisher:
         # One for each reader: on a shared condition, they would all wake to queue for its lock.
         self._bells: set[SimpleQueue[None]] = set()
 
-    @property
-    def latest(self) -> bytes:
-        return self.news.state
-
     def hear(self, event: Event) -> None:
         if isinstance(event, Changed):
             self.news = self.news._replace(state=msgspec.json.encode(event.state))
