@@ -44,8 +44,8 @@ class Guide:
     def listed(self) -> list[Wire]:
         return self._draft.listed(self._saved)
 
-    def add(self, adding: Adding) -> None:
-        self._turn_to(self._next(adding))
+    def add(self, what: Adding) -> None:
+        self._turn_to(self._next(what))
 
     def redo(self, channel: str) -> None:
         wire = self._wire(channel)

@@ -1,11 +1,12 @@
 """Guided set-up: its page, and the routes behind it."""
 
 import threading
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from flask import Blueprint, Flask, Response, current_app, redirect, render_template
 from flask.typing import ResponseReturnValue
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from spoonhub.web.context import Body, answer, body, hub
 from spoonhub.web.guards import is_scorekeeper, scorekeeper_only
@@ -77,52 +78,23 @@ def look_again() -> Response:
     return view()
 
 
-@routes.post("/api/setup/add")
-def add() -> Response:
-    asked = body(_Add)
+def _tell_guide(method: str, kind: type[Struct]) -> Response:
+    """The body's keys are the arguments of that method of `Guide`."""
+    asked = structs.asdict(body(kind))
     with _session().guide() as guide:
-        guide.add(asked.what)
+        getattr(guide, method)(**asked)
     return view()
 
 
-@routes.post("/api/setup/redo")
-def redo() -> Response:
-    asked = body(_Wire)
-    with _session().guide() as guide:
-        guide.redo(asked.channel)
-    return view()
-
-
-@routes.post("/api/setup/remove")
-def remove() -> Response:
-    asked = body(_Wire)
-    with _session().guide() as guide:
-        guide.remove(asked.channel)
-    return view()
-
-
-@routes.post("/api/setup/put-back")
-def put_back() -> Response:
-    asked = body(_Wire)
-    with _session().guide() as guide:
-        guide.put_back(asked.channel)
-    return view()
-
-
-@routes.post("/api/setup/colour")
-def colour() -> Response:
-    asked = body(_Colour)
-    with _session().guide() as guide:
-        guide.colour(asked.channel, asked.colour)
-    return view()
-
-
-@routes.post("/api/setup/answer")
-def answer_step() -> Response:
-    asked = body(_Answer)
-    with _session().guide() as guide:
-        guide.answer(asked.answer)
-    return view()
+for path, method, kind in (
+    ("/api/setup/add", "add", _Add),
+    ("/api/setup/redo", "redo", _Wire),
+    ("/api/setup/remove", "remove", _Wire),
+    ("/api/setup/put-back", "put_back", _Wire),
+    ("/api/setup/colour", "colour", _Colour),
+    ("/api/setup/answer", "answer", _Answer),
+):
+    routes.add_url_rule(path, method, partial(_tell_guide, method, kind), methods=["POST"])
 
 
 @routes.post("/api/setup/left")
