@@ -9,7 +9,7 @@ run: .venv/has-hub
 	$(BIN)/spoons serve --host $(HOST) $(ARGS)
 
 demo: .venv/has-hub
-	$(BIN)/spoons demo --host $(HOST) $(ARGS)
+	$(BIN)/spoons demo --host $(HOST) $(or $(ARGS),--tour)
 
 # Three at a time even on two cores, since the browser and emulator tests often wait.
 test: .venv/has-test

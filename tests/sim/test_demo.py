@@ -16,7 +16,9 @@ def demo(tmp_path, monkeypatch, *options):
     command = [sys.executable, "-m", "spoonhub", "demo", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
-            yield Client(int(process.stdout.readline().rsplit(":", 1)[1]), process=process)
+            yield Client(
+                int(process.stdout.readline().rsplit(":", 1)[1].split("/")[0]), process=process
+            )
         finally:
             process.terminate()
             process.communicate()
@@ -54,6 +56,7 @@ def test_it_tells_the_game_and_can_exit_at_the_end():
     ("options", "cause"),
     [
         (["--players", "2", "--mode", "regal"], "Regal needs 3 to 12 players"),
+        (["--tour", "--players", "4"], "drop --tour or --players"),
         (["--players", "21"], "2 to 20"),
         (["--speed", "0"], "--speed"),
         (["--speed", "nan"], "--speed"),

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from flask import Blueprint
+
 from spoonhub.config import datafolder, tablefile
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout
@@ -38,6 +40,7 @@ def running_hub(
     host: str = "127.0.0.1",
     port: int = 0,
     clock: Callable[[], int] = time.monotonic_ns,
+    more_routes: Blueprint | None = None,
 ) -> Iterator[Hub]:
     """Serves in the background. What can be refused is checked before anything is written."""
     path = (table_file or folder / datafolder.TABLE_FILE).absolute()
@@ -64,6 +67,8 @@ def running_hub(
         stack.enter_context(tending.running(journal, lambda *notice: table.do(Announce(*notice))))
         stack.enter_context(background.running(table, clock))
         app = create_app(hub)
+        if more_routes:
+            app.register_blueprint(more_routes)
         stack.callback(setup_api.close, app)
         stack.enter_context(server.serving(app, listener))
         stack.callback(publisher.close)  # ends the streams, so that their threads can stop

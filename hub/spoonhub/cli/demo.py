@@ -1,83 +1,71 @@
-"""`spoons demo`: bots play a game on the dashboard."""
+"""`spoons demo`: bots play a game on the dashboard, or give a tour of it."""
 
 import random
 import tempfile
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from spoonhub.cli import options
 from spoonhub.cli.assembly import running_hub, until_stopped
-from spoonhub.cli.welcome import own_url
+from spoonhub.cli.welcome import open_in_browser, own_url
 from spoonhub.config import tablefile
 from spoonhub.data.layout import GO
 from spoonhub.rules import house, modes
 from spoonhub.sim import story
 from spoonhub.sim.bots import Bots
+from spoonhub.sim.paced import PacedTable, Stopped
 from spoonhub.sim.plain import plain_table
 from spoonhub.sim.table import SimTable
+from spoonhub.sim.tour import Tour
 from spoonhub.table.pad_commands import Rewire
+from spoonhub.web.tour import routes_of
 
 NAMES = "Ann Bo Cy Di Eli Fay Gus Hal Ida Jo Kit Lu Mo Ned Oz Pia Quin Ro Sy Tam"
-FRAME_S = 0.1
-
-
-class _Stopped(Exception):
-    pass
-
-
-class _Paced(SimTable):
-    """Still in virtual time, only held back to the wall clock: so speed changes no stamp."""
-
-    def __init__(self, speed: float, stopping: threading.Event) -> None:
-        super().__init__()
-        self._speed, self._stopping = speed, stopping
-
-    def wait(self, ms: float) -> None:
-        end_ns = self.now_ns + round(ms * 1e6)
-        while self.now_ns < end_ns:
-            began_s = time.monotonic()
-            frame_ms = min((end_ns - self.now_ns) / 1e6, FRAME_S * self._speed * 1000)
-            super().wait(frame_ms)
-            if self._stopping.wait(frame_ms / self._speed / 1000 - (time.monotonic() - began_s)):
-                raise _Stopped
+GAME_OPTIONS = ("players", "mode", "referee", "seed")
 
 
 @click.command()
+@click.option("--tour", is_flag=True, help="A captioned tour of 90 s, and then your turn.")
 @click.option("--players", type=int, default=4, show_default=True, help="How many bots play.")
 @click.option("--mode", type=click.Choice(list(modes.MODES), False), default="letters")
 @click.option("--referee", type=click.Choice(house.REFEREES, False), default="relaxed")
 @click.option("--seed", type=int, help="The same seed gives the same game. Default: a new one.")
-@click.option("--speed", type=float, default=2, show_default=True, help="1 is as people play.")
+@click.option("--speed", type=float, help="1 is as people play. Default: 2, or 1 on the tour.")
 @click.option("--exit", "exits", is_flag=True, help="Stop when the game is over.")
 @options.host
 @options.port
 def command(
+    tour: bool,
     players: int,
     mode: str,
     referee: str,
     seed: int | None,
-    speed: float,
+    speed: float | None,
     exits: bool,
     host: str,
     port: int,
 ) -> None:
     """Watch bots play on the dashboard. Your own games are not touched."""
     house.check_count(modes.find(mode), players)
+    if speed is None:
+        speed = 1 if tour else 2
     if not 0.1 <= speed <= 100_000:
         raise click.BadParameter("use 0.1 to 100000.", param_hint="--speed")
+    if tour:
+        _tour(speed, exits, host, port)
+        return
     seed = random.randrange(10_000) if seed is None else seed
     names = NAMES.split()[:players]
     with (
         until_stopped() as stopping,
         tempfile.TemporaryDirectory(prefix="spoons-demo-") as folder,
-        _Paced(speed, stopping) as table,
-        running_hub(Path(folder), host=host, port=port, clock=lambda: table.now_ns) as hub,
-        suppress(_Stopped),
+        PacedTable(speed, stopping) as table,
+        running_hub(Path(folder), host=host, port=port, clock=table.clock) as hub,
+        suppress(Stopped),
     ):
         table.hub = hub.table
         wiring = plain_table(players, [GO, *names] if referee == "declared" else [])
@@ -89,6 +77,33 @@ def command(
             click.echo(line)
         while not exits and not stopping.wait(1):
             pass
+
+
+def _tour(speed: float, exits: bool, host: str, port: int) -> None:
+    source_of = click.get_current_context().get_parameter_source
+    if given := [name for name in GAME_OPTIONS if source_of(name) != ParameterSource.DEFAULT]:
+        raise click.UsageError(f"The tour is always the same; drop --tour or --{given[0]}.")
+    with (
+        until_stopped() as stopping,
+        tempfile.TemporaryDirectory(prefix="spoons-demo-") as folder,
+        PacedTable(speed, stopping) as table,
+        suppress(Stopped),
+    ):
+        tour = Tour(table)
+        with running_hub(
+            Path(folder), host=host, port=port, clock=table.clock, more_routes=routes_of(tour)
+        ) as hub:
+            table.hub = hub.table
+            tour.set_table()
+            link = f"{own_url(host, hub.port)}/tour"
+            click.echo(f"Take the tour at {link}")
+            click.echo("It starts when the page opens. Ctrl-C stops it.")
+            open_in_browser(link)
+            while not (tour.watched.wait(0.1) or stopping.is_set()):
+                pass
+            tour.play()
+            while not exits and not stopping.wait(1):
+                pass
 
 
 def _game(table: SimTable, seed: int) -> Iterator[str]:

@@ -30,10 +30,13 @@ def welcome(host: str, port: int, keys: Keys, folder: Path) -> None:
         return
     click.echo(f"To keep score, type the passcode {keys.passcode}, or open:")
     show_link(addresses.pair_link(urls[0] if urls else here, keys.token), with_code=bool(urls))
-    if _has_desktop():
+    open_in_browser(addresses.pair_link(here, keys.token))
+
+
+def open_in_browser(link: str) -> None:
+    if sys.stdout.isatty() and _has_desktop():
         import webbrowser
 
-        link = addresses.pair_link(here, keys.token)
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 

@@ -14,6 +14,8 @@ LOOK_MS = (500, 1400)  # picking up the hand
 PASS_MS = (330, 620)
 _RUNS = tuple(0b1111 << low for low in range(len(RANKS) - HAND + 1))
 
+Hands = list[tuple[str, ...]]
+
 
 class Four(Struct, frozen=True):
     """The first winning hand."""
@@ -61,6 +63,24 @@ def race(rng: random.Random, players: int, straights: bool) -> Four:
     return min(fours, key=lambda four: four.at_ms)
 
 
+def passed_round(rng: random.Random, players: int) -> list[Hands]:
+    """The hands as dealt and after each card has gone round, until a four or the last card."""
+    stock = rng.sample(DECK, len(DECK))
+    hands = [[stock.pop() for _ in range(HAND)] for _ in range(players)]
+    passes = [[_faces(hand) for hand in hands]]
+    while stock and not any(map(is_four, passes[-1])):
+        card = stock.pop()
+        for hand in hands:
+            hand.append(card)
+            card = hand.pop(_towards_four(hand)[1])
+        passes.append([_faces(hand) for hand in hands])
+    return passes
+
+
+def is_four(faces: Sequence[str]) -> bool:
+    return len({face[0] for face in faces}) == 1
+
+
 def _towards_four(hand: Sequence[int]) -> tuple[int, int]:
     """How many cards of the hand go together, and the place of the one to pass on."""
     ranks = [card % 13 for card in hand]
@@ -77,5 +97,9 @@ def _towards_a_straight(hand: Sequence[int]) -> tuple[int, int]:
 
 
 def _four(seat: int, at_ms: float, hand: Sequence[int]) -> Four:
+    return Four(seat, at_ms, _faces(hand))
+
+
+def _faces(hand: Sequence[int]) -> tuple[str, ...]:
     cards = sorted(hand, key=lambda card: card % 13)
-    return Four(seat, at_ms, tuple(RANKS[card % 13] + SUITS[card // 13] for card in cards))
+    return tuple(RANKS[card % 13] + SUITS[card // 13] for card in cards)

@@ -1,0 +1,102 @@
+// The demo's tour: what the bots really do, beside what the hub makes of it.
+
+import { api } from "./api.js";
+import { call } from "./call.js";
+import { byId, h, patch } from "./dom.js";
+import { drawnTable } from "./drawing.js";
+import { follow } from "./live.js";
+import { finePrint } from "./photo.js";
+import { replay } from "./replay.js";
+import { standings } from "./standings.js";
+import { askedScramble } from "./words.js";
+
+const LOOK_MS = 120;
+const HAND_AT = ["0 -42", "30 42", "0 42", "-30 42"]; // from each seat, clear of the pads
+
+let state;
+let tour;
+
+function card(face, place) {
+  const tilt = `rotate(${(place - 1.5) * 4} 0 90) translate(${(place - 1.5) * 22} 0)`;
+  return h(
+    "g.face",
+    { transform: tilt, class: /[♥♦]/.test(face) && "red", "data-key": face },
+    h("rect", { x: -15, y: -22, width: 30, height: 44, rx: 4 }),
+    h("text", { y: -10, "font-size": 17 }, face[0].replace("T", "10")),
+    h("text", { y: 9, "font-size": 19 }, face[1]),
+  );
+}
+
+function seat({ name }, chair) {
+  const hand = tour.scene.hands[name] ?? [];
+  const four = hand.length > 0 && hand.every((face) => face[0] === hand[0][0]);
+  return {
+    name,
+    marks: [four && "four", tour.scene.pressing === name && "pressing"],
+    extra: h("g", { transform: `translate(${HAND_AT[chair % 4]})` }, hand.map(card)),
+  };
+}
+
+function table(scramble) {
+  const seats = state.game.players.map(seat);
+  if (scramble) return replay(scramble, seats);
+  const { pads, colours } = state.table;
+  const pad = (name) => ({ name, tape: colours[name], spoon: tour.lying.includes(name) });
+  return drawnTable({
+    about: "The bots’ table",
+    seats,
+    pads: pads.slice(0, seats.length).map(pad),
+  });
+}
+
+async function takeTheSpoons() {
+  try {
+    await api("POST", "/api/pair", { token: tour.token });
+    await api("DELETE", "/api/tour");
+    location.assign("/score");
+  } catch (error) {
+    patch(byId("toast"), error.message);
+  }
+}
+
+function draw() {
+  if (!state?.game || !tour) return;
+  const { title, caption, over } = tour.scene;
+  const asked = askedScramble(state);
+  const scramble = tour.scene.replay && (asked ?? state.game.last?.scramble);
+  byId("skip").hidden = over;
+  patch(
+    byId("main"),
+    h(
+      "div.caption",
+      h("h1", title),
+      h("p", { role: "status" }, caption),
+      over && h("button.primary", { type: "button", onclick: takeTheSpoons }, "Take the spoons"),
+    ),
+    h("div.stage", table(scramble)),
+    h(
+      "section.stack.shown",
+      h("h2.soft", "What the hub shows"),
+      call(state, asked),
+      standings(state.game),
+      scramble && finePrint(scramble),
+    ),
+  );
+}
+
+async function look() {
+  // The tour starts at the first look, so a tab in the background waits.
+  const seen = document.hidden ? tour : await api("GET", "/api/tour").catch(() => tour);
+  if (JSON.stringify(seen) !== JSON.stringify(tour)) {
+    tour = seen;
+    draw();
+  }
+  if (!tour?.scene.over) setTimeout(look, LOOK_MS);
+}
+
+follow((next) => {
+  state = next;
+  draw();
+});
+byId("skip").onclick = takeTheSpoons;
+look();
