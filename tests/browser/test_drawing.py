@@ -2,8 +2,19 @@
 
 from playwright.sync_api import expect
 
+from spoonhub.sim import runner, scenario
 from tests.browser.chromium import TV
-from tests.browser.screens import FAMILY, LISTEN, check_usable, lay, scramble, shows, tap
+from tests.browser.screens import (
+    FAMILY,
+    LISTEN,
+    button,
+    check_usable,
+    lay,
+    rulings,
+    scramble,
+    shows,
+    tap,
+)
 from tests.hubs import QUICK, hub_here
 from tests.table.test_tape import TAPED
 
@@ -58,6 +69,26 @@ def test_bars_show_only_when_it_was_close_and_overlap_just_in_a_tie(sim_hub, ope
     scramble(sim_hub, [1, 2, 3], every_ms=80)
     shows(page, "by 80 ms")
     expect(page.locator(".photo")).not_to_contain_text("±")
+
+
+def test_on_screen_buttons_play_a_round_under_the_declared_referee(tmp_path, open_page):
+    with hub_here(tmp_path, QUICK) as hub:
+        hub.ok("PUT", "/api/on-screen-spoons", {"on": True})
+        hub.post("/api/games", players=FAMILY, rules={"referee": "declared", "earliest_grab_ms": 0})
+        page = open_page(hub, "/score")
+        tap(page, "Lay the spoons")
+        shows(page, "then press Go")
+        button(page, "Press button Go").click()
+        shows(page, "Play!")
+        button(page, "Press button Cy").click()
+        tap(page, "Scramble")
+        shows(page, "Press your button")
+        button(page, "Press button Bo").click()
+        shows(page, "Bo has S.")
+        assert rulings(hub) == [{"spoonless": "Bo", "four": "Cy"}]
+        saved = hub.get("/api/games/1/scenario.toml").decode()
+        assert runner.play(scenario.loads(saved, "game.toml")).misses == []
+        page.goto("about:blank")
 
 
 def test_a_coloured_spoon_is_named_on_the_page_and_aloud(tmp_path, open_page, axe):

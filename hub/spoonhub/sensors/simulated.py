@@ -11,7 +11,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from spoonhub.data.errors import Conflict, HubError
-from spoonhub.data.layout import Layout, Wire, board_source
+from spoonhub.data.layout import GO, Board, Layout, Wire, board_source
 from spoonhub.data.signals import MS, Complete, Edge, Gap, Lost, Report, Snapshot
 from spoonhub.sensors.backend import Outbox, Wake
 
@@ -26,6 +26,15 @@ def simulate(layout: Layout) -> Layout:
     """The same table with every pad timed like a reed, and twenty pads if it has none."""
     pads = layout.pads or [Wire("pad", str(n), n) for n in range(1, DEFAULT_PADS + 1)]
     return replace(layout, pads=tuple(replace(pad, sensor="reed") for pad in pads))
+
+
+def with_buttons(layout: Layout) -> Layout:
+    """For on-screen spoons: Go and a button a seat, unless the table has buttons of its own."""
+    if layout.buttons:
+        return layout
+    board, names = Board("screen"), [GO, *(f"seat {n}" for n in range(1, DEFAULT_PADS + 1))]
+    buttons = (Wire("button", name, pin, "button", board.name) for pin, name in enumerate(names, 2))
+    return replace(layout, boards=(board,), buttons=tuple(buttons))
 
 
 def _key(name: str) -> str:

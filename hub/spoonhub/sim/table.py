@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -54,7 +54,7 @@ class SimTable:
         self.hub.pump()
         self._seed = seed
 
-    def __enter__(self) -> "SimTable":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

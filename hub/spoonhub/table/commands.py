@@ -57,8 +57,8 @@ class NewGame(Struct):
             simulated=wiring.simulated,
         )
         game, last = play.begin(started), parts.ledger.sheet
-        seats.check_buttons(game, parts.sensing.layout, HubError)
-        given = buttons.at_start(game, last.game if last else None, parts.sensing.layout)
+        seats.check_buttons(game, parts.sensing.played_on, HubError)
+        given = buttons.at_start(game, last.game if last else None, parts.sensing.played_on)
         parts.ledger.start(replace(started, buttons=given))
 
 
@@ -110,8 +110,8 @@ class Join(Struct):
         game = parts.ledger.game
         entry = checks.join(game, self.name, self.seat, self.afresh)
         after = play.apply(game, 0, entry)
-        seats.check_buttons(after, parts.sensing.layout, Conflict)
-        given = buttons.after_join(game, after.player(entry.player), parts.sensing.layout)
+        seats.check_buttons(after, parts.sensing.played_on, Conflict)
+        given = buttons.after_join(game, after.player(entry.player), parts.sensing.played_on)
         parts.ledger.add(replace(entry, buttons=given))
 
 
@@ -142,7 +142,7 @@ class Seat(Struct):
     def run(self, parts: Parts) -> None:
         game = parts.ledger.game
         entry = checks.seat(game, self.players)
-        given = buttons.after_move(game, entry.order, parts.sensing.layout)
+        given = buttons.after_move(game, entry.order, parts.sensing.played_on)
         parts.ledger.add(replace(entry, buttons=given))
 
 
@@ -155,7 +155,7 @@ class ChooseButton(Struct):
     def run(self, parts: Parts) -> None:
         game = checks.running(parts.ledger.game)
         player = find(game.players, self.player)
-        given = buttons.after_choice(game, player, self.button, parts.sensing.layout)
+        given = buttons.after_choice(game, player, self.button, parts.sensing.played_on)
         parts.ledger.add(entries.Seated(tuple(each.id for each in game.players), given))
 
 
@@ -167,7 +167,7 @@ class ChooseReferee(Struct):
     def run(self, parts: Parts) -> None:
         game = parts.ledger.game
         entry = checks.referee(game, self.referee)
-        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.layout, Conflict)
+        seats.check_buttons(play.apply(game, 0, entry), parts.sensing.played_on, Conflict)
         parts.ledger.add(entry)
 
 

@@ -15,7 +15,7 @@ from spoonhub.data.signals import SECOND
 from spoonhub.referee.outcomes import Claimed, Ended, Outcome, Restored, Status
 from spoonhub.referee.referee import Referee
 from spoonhub.sensors.backend import Wake
-from spoonhub.sensors.simulated import SimBus
+from spoonhub.sensors.simulated import SimBus, with_buttons
 from spoonhub.table import asking, seats
 from spoonhub.table.ledger import Ledger
 from spoonhub.table.notices import Notice
@@ -62,6 +62,12 @@ class Sensing:
         return self._wirings[-1]
 
     @property
+    def played_on(self) -> Layout:
+        """The pads and buttons in use. Buttons that are lent to set-up still have their chairs."""
+        in_use = self.wiring.layout
+        return replace(in_use, buttons=in_use.buttons or self.layout.buttons)
+
+    @property
     def bus(self) -> SimBus:
         if (bus := self.wiring.bus) is None:
             raise Conflict(
@@ -79,6 +85,8 @@ class Sensing:
         simulated = not lent and (simulation or (on_screen and not layout.pads))
         self.layout, self.simulation, self._lent = layout, simulation, lent
         in_use = Layout(layout.timing) if lent else layout
+        if simulated and not simulation:
+            in_use = with_buttons(layout)
         self._wirings.append(Wiring(in_use, simulated, self._clock, self._wake))
         self._new_referee()
 
@@ -160,9 +168,7 @@ class Sensing:
             status = self._referee.status()
         problems = (*wiring.problems.values(), *wiring.outputs.problems)
         failures = tuple(self._failures.values())
-        # Buttons that are lent to set-up still belong to their chairs.
-        layout = replace(wiring.layout, buttons=self.layout.buttons)
-        return Sensed(status, layout, wiring.simulated, problems, failures)
+        return Sensed(status, self.played_on, wiring.simulated, problems, failures)
 
     # For commands.
 

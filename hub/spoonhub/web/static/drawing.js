@@ -77,7 +77,7 @@ function drawnPad({ name, tape, spoon, note, flag, marks, style }, index, pads) 
       h("circle.mat", { r: PAD }),
       tape && h("circle.band", { r: PAD - 4, stroke: tape.hue }),
       spoon && h("g.spoon", h("g", at(-32, -34, " scale(1.33)"), tapedSpoon(tape))),
-      note && h("text.note", { "font-size": 18 }, note),
+      note && h("text.note", { "font-size": tape ? 15 : 18 }, note),
     ),
     label("called", tape?.word ?? shortened(name, [], 8), size, nameX, nameY),
     flag && label("flag", flag, size, 0, flagY),

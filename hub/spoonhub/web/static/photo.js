@@ -55,10 +55,9 @@ export function finePrint(scramble) {
     scramble.uncertain && "The hub is not sure which went first.",
     scramble.overruled && "The table said no foul.",
   ].filter(Boolean);
-  return [
-    errorBars(scramble, close.slice(0, MOST_LANES)),
-    notes.length > 0 && h("p.soft.fine", notes.join(" ")),
-  ];
+  // A pad is bound to be drawn near somebody's name.
+  const text = notes.join(" ") || "A pad knows when its spoon left, not who took it.";
+  return [errorBars(scramble, close.slice(0, MOST_LANES)), h("p.soft.fine", text)];
 }
 
 /** `round` is the scramble's line on the score sheet, once it has one. */

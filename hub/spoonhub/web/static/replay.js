@@ -1,14 +1,17 @@
 // A scramble on the drawn table. The picture is its last frame; CSS animates the way there.
 
 import { drawnTable, middle, trimmed } from "./drawing.js";
-import { duration, questions, spoonName } from "./words.js";
+import { questions, spoonName } from "./words.js";
 
 const FOULS = { put_back: "put back", too_soon: "too soon", undeclared: "no press" };
 const LEAD_IN_MS = 900;
 const LONGEST_GAP_MS = 1400;
 const RUSH_MS = 3000; // shared among the lifts, so that a crowd's replay is no longer
 
-export const offset = (ms) => `+${ms < 10 ? `${ms.toFixed(1)} ms` : duration(ms)}`;
+export function offset(ms) {
+  if (ms < 999.5) return `+${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
+  return `+${(ms / 1000).toFixed(ms < 10000 ? 2 : 1)} s`;
+}
 
 /** Lifts that the sensors cannot put in order share a beat, so the replay claims no order. */
 function beatsOf({ lifts, first }) {
@@ -73,7 +76,7 @@ export function replay(scramble, seats = scramble.seats.map((name) => ({ name })
   }
 
   const clock = beats.map((beat, n) =>
-    middle(n ? since(beat) : "0", beat.pace, {
+    middle(n ? since(beat) : "0 s", beat.pace, {
       class: "beat",
       style: times(beat.shown_ms, beats[n + 1]?.shown_ms),
     }),
