@@ -44,8 +44,8 @@ class Backend(Protocol):
 class Outbox:
     """A bounded queue of reports from a backend's thread to the table's."""
 
-    def __init__(self) -> None:
-        self.wake: Wake = lambda: None
+    def __init__(self, wake: Wake = lambda: None) -> None:
+        self._wake = wake
         self._lock = threading.Lock()
         self._reports: list[Report] = []
         # By channel: its last edge's index, the edges kept of its burst, the stamp before last.
@@ -63,7 +63,7 @@ class Outbox:
             else:
                 self._put_other(report)
         if was_empty:
-            self.wake()
+            self._wake()
 
     def take(self) -> list[Report]:
         with self._lock:

@@ -43,8 +43,7 @@ class GpioBackend:
         from gpiozero import InputDevice
 
         self._factory = self._borrowed.enter_context(borrow_factory())
-        self._outbox = Outbox()
-        self._outbox.wake = wake
+        self._outbox = Outbox(wake)
         self._snapshot_ns = self._differs_since_ns = None
         for wire in self._wires:
             try:

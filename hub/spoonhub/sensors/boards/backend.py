@@ -64,8 +64,7 @@ class _Crew:
     """The threads of one start. They share nothing with a later one's."""
 
     def __init__(self, roster: Roster, wires: dict[Board, list[Wire]], wake: Wake) -> None:
-        self.outbox = Outbox()
-        self.outbox.wake = wake
+        self.outbox = Outbox(wake)
         self._wires = wires
         self._stop = threading.Event()
         self._lock = threading.Lock()  # for all that follows
