@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from spoonhub.data.errors import HubError, Unavailable
@@ -88,23 +89,19 @@ def _damaged(path: Path) -> bool:
     held_more = backups.backup_file(path.parent).exists() or rescue.has_wal(path)
     if path.stat().st_size == 0:
         return held_more
-    db = None
     try:
-        db = _checked_format(path)
-        if db.execute("PRAGMA user_version").fetchone()[0] == 0:
-            return held_more
-        journal = Journal(db)
-        if path.stat().st_size <= CHECKED_AT_START_BYTES:
-            journal.verify()
-        journal.current()
-        # SQLite drops a damaged tail of its log without a word, and scores with it.
-        return journal.version() < backups.backed_up_version(path.parent)
+        with closing(_checked_format(path)) as db:
+            if db.execute("PRAGMA user_version").fetchone()[0] == 0:
+                return held_more
+            journal = Journal(db)
+            if path.stat().st_size <= CHECKED_AT_START_BYTES:
+                journal.verify()
+            journal.current()
+            # SQLite drops a damaged tail of its log without a word, and scores with it.
+            return journal.version() < backups.backed_up_version(path.parent)
     except Damaged:
         return True
     except sqlite3.Error as error:
         if not is_damage(error):
             raise
         return True
-    finally:
-        if db:
-            db.close()

@@ -1,7 +1,7 @@
 """The commands about pads, and about the rounds that they sense."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -77,20 +77,19 @@ class AddScramble(Struct):
 class SwitchPad(Struct):
     """Leave a faulty pad out of the game, or bring it back."""
 
+    kind: ClassVar[str] = "pad"
     name: str
     on: bool
 
     def run(self, parts: Parts) -> None:
-        if parts.sensing.switch("pad", self.name, self.on):
-            parts.ledger.note(entries.Switched("pad", self.name, self.on))
+        if parts.sensing.switch(self.kind, self.name, self.on):
+            parts.ledger.note(entries.Switched(self.kind, self.name, self.on))
 
 
 class SwitchButton(SwitchPad):
     """Leave a faulty button out of the game, or bring it back."""
 
-    def run(self, parts: Parts) -> None:
-        if parts.sensing.switch("button", self.name, self.on):
-            parts.ledger.note(entries.Switched("button", self.name, self.on))
+    kind: ClassVar[str] = "button"
 
 
 class OnScreenSpoons(Struct):
@@ -144,9 +143,8 @@ class Rewire(Struct):
 
 
 def _keep_buttons(parts: Parts) -> None:
-    if (sheet := parts.ledger.sheet) and (
-        kept := buttons.to_keep(sheet.game, parts.sensing.layout)
-    ):
+    sheet = parts.ledger.sheet
+    if sheet and (kept := buttons.to_keep(sheet.game, parts.sensing.layout)):
         with suppress(HubError):  # a full disk must not keep the sensors from the table
             parts.ledger.add(kept)
 

@@ -77,9 +77,7 @@ class Sheet(Struct, frozen=True):
 
     def check_scramble_of(self, round_id: int, scramble_id: int) -> None:
         self._check_known(scramble_id)
-        if not any(
-            line.id == round_id and line.scramble == scramble_id for line in self.game.history
-        ):
+        if (round_id, scramble_id) not in ((line.id, line.scramble) for line in self.game.history):
             raise Conflict(
                 'A round keeps its own scramble; leave "scramble" out.', "other_scramble"
             )

@@ -16,7 +16,6 @@ routes = Blueprint("stream", __name__)
 
 HEARTBEAT_S = 5
 PING = b"event: ping\ndata: {}\n\n"  # a named event, since pages cannot see comments
-Gone = Callable[[], bool]
 
 
 @routes.record_once
@@ -41,7 +40,7 @@ def events() -> Response:
     return response
 
 
-def _events(publisher: Publisher, gone: Gone, named: bool) -> Iterator[bytes]:
+def _events(publisher: Publisher, gone: Callable[[], bool], named: bool) -> Iterator[bytes]:
     with publisher.bell() as bell:
         sent = publisher.news
         yield b"data: %b\n\n" % sent.state
