@@ -10,18 +10,18 @@ from spoonhub.table import words
 from spoonhub.table.sheet import Sheet
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     """One thing that was done, with the id of the entry that first recorded it."""
 
     id: int
     deed: Started | Change | Aside
 
 
-class Steps(NamedTuple):
+class UndoSteps(NamedTuple):
     """The steps that stand, and those that can be redone. In each, the next is the last."""
 
-    done: list[Step]
-    undone: list[Step]
+    done: list[UndoStep]
+    undone: list[UndoStep]
 
 
 class StepView(Struct, frozen=True):
@@ -33,19 +33,19 @@ class StepView(Struct, frozen=True):
     scramble: int | None  # the one that it is about
 
 
-def of(log: Log) -> Steps:
-    done: list[Step] = []
-    undone: list[Step] = []
+def of(log: Log) -> UndoSteps:
+    done: list[UndoStep] = []
+    undone: list[UndoStep] = []
     for entry_id, entry in log:
         match entry:
             case Started(replaces=int()):
-                done.append(Step(entry_id, entry))
+                done.append(UndoStep(entry_id, entry))
             case entries.Undone():  # a program's undo passes over whatever is not the score
                 last = next(n for n in reversed(range(len(done))) if _is_change(done[n]))
                 undone.append(done.pop(last))
             # The step of a new game stays with that game; the one before it holds only the way on.
             case Noted(entries.CameBack(), "undone"):
-                undone.append(Step(entry_id, entry.aside))
+                undone.append(UndoStep(entry_id, entry.aside))
             case Noted(entries.CameBack(), "redone"):
                 undone.pop()
             case Noted(way="undone"):
@@ -53,15 +53,15 @@ def of(log: Log) -> Steps:
             case entries.Redone() | Noted(way="redone"):
                 done.append(undone.pop())
             case Noted():
-                done.append(Step(entry_id, entry.aside))
+                done.append(UndoStep(entry_id, entry.aside))
                 undone.clear()
             case _ if isinstance(entry, Change):
-                done.append(Step(entry_id, entry))
+                done.append(UndoStep(entry_id, entry))
                 undone.clear()
-    return Steps(done, undone)
+    return UndoSteps(done, undone)
 
 
-def _is_change(step: Step) -> bool:
+def _is_change(step: UndoStep) -> bool:
     return isinstance(step.deed, Change)
 
 
@@ -75,7 +75,7 @@ def views(sheet: Sheet) -> tuple[StepView | None, StepView | None]:
     return back, _view(redone, undone[-1])
 
 
-def _view(sheet: Sheet, step: Step) -> StepView:
+def _view(sheet: Sheet, step: UndoStep) -> StepView:
     """`sheet` is as the step left it."""
     return StepView(step.id, *_words(sheet, step.deed), getattr(step.deed, "scramble", None))
 

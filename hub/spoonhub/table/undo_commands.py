@@ -58,7 +58,7 @@ class Redo(Struct):
             parts.sensing.settled(deed.scramble)
 
 
-def _expected(step: steps.Step, step_id: int | None) -> steps.Step:
+def _expected(step: steps.UndoStep, step_id: int | None) -> steps.UndoStep:
     if step_id not in (None, step.id):
         raise Conflict(
             "Something else was done just before that tap; check it, then tap again.", "stale_step"
