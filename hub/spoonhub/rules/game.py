@@ -100,7 +100,8 @@ class Game(Struct, frozen=True):
         return tuple(player for player in self.players if self.rank(player) == 1)
 
     def rank(self, player: Player) -> int:
-        return 1 + sum(_standing(other) > _standing(player) for other in self.players)
+        own = _standing(player)
+        return 1 + sum(_standing(other) > own for other in self.players)
 
     def letters(self, player: Player) -> str:
         return "".join(self.word[: player.letters])
