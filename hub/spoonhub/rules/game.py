@@ -33,7 +33,7 @@ class Player(Struct, frozen=True):
         return self.out_in is not None
 
 
-class Round(Struct, frozen=True):
+class SheetLine(Struct, frozen=True):
     """A line of the score sheet: a ruling, and the players before and after it."""
 
     id: int
@@ -61,7 +61,7 @@ class Game(Struct, frozen=True):
     wrapped_up: bool = False
     over: bool = False
     abandoned: bool = False  # over with no round played, and so with no winner
-    history: tuple[Round, ...] = ()
+    history: tuple[SheetLine, ...] = ()
     buttons: Buttons = {}  # those given out by name; a leaver's stays theirs until it is needed
 
     @property

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from spoonhub.data.entries import Rules, Ruling
-from spoonhub.rules.game import Game, Player, Round, Who
+from spoonhub.rules.game import Game, Player, SheetLine, Who
 
 
 class Needs(Struct, frozen=True):
@@ -67,7 +67,7 @@ class Mode(ABC):
         """The game after a round that counts."""
 
     @abstractmethod
-    def story(self, game: Game, line: Round, ruling: Ruling) -> list[str]:
+    def story(self, game: Game, line: SheetLine, ruling: Ruling) -> list[str]:
         """What that round did to the standings, in sentences."""
 
     @abstractmethod

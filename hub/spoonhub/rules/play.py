@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from spoonhub.data import entries
 from spoonhub.data.entries import Move, Started
 from spoonhub.rules import modes
-from spoonhub.rules.game import Game, Player, Round
+from spoonhub.rules.game import Game, Player, SheetLine
 
 
 def begin(started: Started) -> Game:
@@ -57,7 +57,7 @@ def _ruled(game: Game, entry_id: int, move: entries.Ruled) -> Game:
         after = game.mode.score(game, applied)
         if (grabber := applied.premature) is not None:
             after = after.with_player(grabber, premature=game.player(grabber).premature + 1)
-    line = Round(
+    line = SheetLine(
         entry_id,
         game.played + 1,
         game.dealer,

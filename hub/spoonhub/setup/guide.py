@@ -12,7 +12,7 @@ from spoonhub.sensors.analogue import calibrated
 from spoonhub.setup import steps, words
 from spoonhub.setup.draft import Draft, free_name
 from spoonhub.setup.inputs import InputLevels, input_of
-from spoonhub.setup.lesson import Learnt, Lesson, Scene
+from spoonhub.setup.lesson import Learnt, Lesson, Readout
 from spoonhub.setup.steps import LessonStep
 
 Adding = Literal["pads", "go", "seats"]
@@ -138,7 +138,7 @@ class Guide:
         if subject and subject.kind == "button":
             self._begin(None)  # nothing rests on a button
 
-    def _begin(self, at_rest: Scene | None) -> None:
+    def _begin(self, at_rest: Readout | None) -> None:
         assert self._subject
         kind, name = self._subject.kind, self._subject.name
         others = (wire for wire in self.layout.wires if (wire.kind, wire.name) != (kind, name))

@@ -31,7 +31,7 @@ class Seen(Struct, frozen=True):
     spread: int
 
 
-Scene = Mapping[Input, Seen]
+Readout = Mapping[Input, Seen]
 
 
 class Learnt(Struct, frozen=True):
@@ -49,7 +49,7 @@ class _Refusal(Exception):
 class Lesson:
     """Watches a spoon being put down and lifted, or a button pressed, to find its input."""
 
-    def __init__(self, is_pad: bool, taken: Mapping[Input, Wire], at_rest: Scene | None) -> None:
+    def __init__(self, is_pad: bool, taken: Mapping[Input, Wire], at_rest: Readout | None) -> None:
         """`at_rest` comes from the lesson before, so that a quick hand cannot outrun this one."""
         self.stage: LessonStage = "settling" if at_rest is None else "put"
         self.at_rest = at_rest or {}
@@ -77,7 +77,7 @@ class Lesson:
         except _Refusal as refusal:
             self.stage, self.problem = "refused", str(refusal)
 
-    def _scene(self) -> Scene:
+    def _scene(self) -> Readout:
         samples = [levels for _, levels in self._window]
         scene = {}
         for each in samples[-1]:
@@ -86,7 +86,7 @@ class Lesson:
                 scene[each] = Seen(sum(values) / len(values), max(values) - min(values))
         return scene
 
-    def _advance(self, scene: Scene, now_ns: int) -> None:
+    def _advance(self, scene: Readout, now_ns: int) -> None:
         if self.stage == "settling":
             self.stage, self.at_rest = "put", scene
         elif self.stage in ("put", "measuring"):
@@ -99,7 +99,7 @@ class Lesson:
         elif self.stage == "lift":
             self._await_lift(scene, now_ns)
 
-    def _find(self, scene: Scene) -> Input | None:
+    def _find(self, scene: Readout) -> Input | None:
         """A pin speaks for itself, and outranks the electrodes, which feel the passing hand."""
         pins = [each for each in scene if not each.analogue and not self.at_rest[each].spread]
         restless = [each for each in pins if scene[each].spread]
@@ -119,7 +119,7 @@ class Lesson:
         emptied = pin in self._taken and bool(seen.mean) != self._taken[pin].on_when_high
         return not seen.spread and seen.mean != self.at_rest[pin].mean and not emptied
 
-    def _electrode(self, signals: Mapping[Input, float], scene: Scene) -> Input:
+    def _electrode(self, signals: Mapping[Input, float], scene: Readout) -> Input:
         strongest = max(signals, key=signals.__getitem__, default=None)
         if strongest is None or signals[strongest] < FAINTEST:
             if any(s <= -LEAST_SIGNAL for each, s in signals.items() if each not in self._taken):
@@ -139,7 +139,7 @@ class Lesson:
             raise _Refusal(words.taken(self._taken[moved[0]]))
         return moved[0]
 
-    def _await_lift(self, scene: Scene, now_ns: int) -> None:
+    def _await_lift(self, scene: Readout, now_ns: int) -> None:
         assert self.learnt
         found, empty, covered = self.learnt.input, self.learnt.empty, self.learnt.covered
         signal, seen = empty - covered, scene.get(found)

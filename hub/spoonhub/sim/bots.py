@@ -9,7 +9,7 @@ from spoonhub.data.signals import MS
 from spoonhub.referee.times import CONFIRM_NS
 from spoonhub.rules import checks
 from spoonhub.sim import habits, hands
-from spoonhub.sim.hands import Move, Truth
+from spoonhub.sim.hands import Gesture, Truth
 from spoonhub.sim.table import SimTable
 from spoonhub.table import seats
 
@@ -66,7 +66,7 @@ class Bots:
         table.lift(*(pad.name for pad in table.bus.layout.pads if table.bus.levels[pad.channel]))
         table.wait(table.bus.layout.timing.wobble_ms + PAUSE_MS)
 
-    def _schedule(self, move: Move, after_ms: float) -> None:
+    def _schedule(self, move: Gesture, after_ms: float) -> None:
         table = self._table
         if move.does == "bump":
             table.fault("bump", pad=move.name, for_ms=move.for_ms, after_ms=after_ms)

@@ -10,7 +10,7 @@ from spoonhub.data.layout import Timing
 from spoonhub.data.signals import MS
 from spoonhub.referee.times import LONG_LEAD_NS
 from spoonhub.rules.game import Game
-from spoonhub.sim.hands import MARGIN_MS, Habit, Move, Truth
+from spoonhub.sim.hands import MARGIN_MS, Gesture, Habit, Truth
 
 SHUFFLE_MS = (8_000, 25_000)
 DEAL_MS = 6_000  # to cut, and to pick up the hands
@@ -24,12 +24,12 @@ class _Shuffle:
     def __init__(self, rng: random.Random, laid: list[str], timing: Timing, at_ms: float) -> None:
         self.rng, self.at_ms = rng, at_ms
         self.lying = {pad: pad for pad in laid}  # where each spoon is, by where it was laid
-        self.moves: list[Move] = []
+        self.moves: list[Gesture] = []
         self._wobble_ms = timing.wobble_ms
 
     def move(self, does: Literal["put", "lift"], pad: str, within_ms: float) -> None:
         self.at_ms += self._wobble_ms + MARGIN_MS + self.rng.uniform(0, within_ms)
-        self.moves.append(Move(self.at_ms, does, pad))
+        self.moves.append(Gesture(self.at_ms, does, pad))
 
     def some(self, fewest: int = 1) -> list[str]:
         pads = list(self.lying.values())
@@ -49,9 +49,9 @@ class _Shuffle:
     def mix(self) -> None:
         """Swept together with both hands, stirred, and dealt back onto the pads."""
         pads, began_ms = self.some(fewest=2), self.at_ms + self.rng.uniform(500, 3000)
-        self.moves += [Move(began_ms + self.rng.uniform(0, 800), "lift", pad) for pad in pads]
+        self.moves += [Gesture(began_ms + self.rng.uniform(0, 800), "lift", pad) for pad in pads]
         back_ms = began_ms + 800 + self._wobble_ms + self.rng.uniform(MARGIN_MS, 3500)
-        self.moves += [Move(back_ms + self.rng.uniform(0, 2500), "put", pad) for pad in pads]
+        self.moves += [Gesture(back_ms + self.rng.uniform(0, 2500), "put", pad) for pad in pads]
         self.at_ms = back_ms + 2500
 
     def knock_off(self) -> str:
@@ -127,5 +127,5 @@ def _draw(rng: random.Random, game: Game, has_spare: bool) -> list[Habit]:
     return [habit for habit in habits if habit == surely or rng.random() < EACH_HABIT]
 
 
-def _first_lift_ms(moves: Sequence[Move]) -> float:
+def _first_lift_ms(moves: Sequence[Gesture]) -> float:
     return min((move.at_ms for move in moves if move.does == "lift"), default=0)

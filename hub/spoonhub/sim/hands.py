@@ -20,7 +20,9 @@ FUMBLES = 0.03  # of the spoons, which fall back on their pad
 MARGIN_MS = 100  # a planted act is this far from any limit that would make it another
 
 
-class Move(Struct, frozen=True):
+class Gesture(Struct, frozen=True):
+    """One thing that a hand does to a pad or a button, and when."""
+
     at_ms: float  # from going live
     does: Literal["put", "lift", "press", "bump"]
     name: str  # the pad or button
@@ -30,7 +32,7 @@ class Move(Struct, frozen=True):
 class Truth(Struct, frozen=True):
     """What really happened in a round."""
 
-    moves: tuple[Move, ...]
+    moves: tuple[Gesture, ...]
     four: str | None  # nobody, if an early grab broke the round up
     hand: tuple[str, ...]
     early: Early | None
@@ -52,14 +54,14 @@ class _Round:
         # By place on the table, whether it is a spork. Places past the last pad are not sensed.
         sporks = rng.sample(range(pieces), game.sporks)
         self.lying = {place: place in sporks for place in range(pieces)}
-        self.moves: list[Move] = []
+        self.moves: list[Gesture] = []
 
     def pad(self, place: int) -> str | None:
         return self.pads[place] if place < len(self.pads) else None
 
     def move(self, at_ms: float, does: Literal["put", "lift"], place: int) -> None:
         if pad := self.pad(place):
-            self.moves.append(Move(at_ms, does, pad))
+            self.moves.append(Gesture(at_ms, does, pad))
 
     def held_ms(self) -> float:
         """Long enough to be no bump."""
@@ -116,7 +118,7 @@ class _Round:
                 for move in self.moves
                 if move.does != "press"
             ):
-                self.moves.append(Move(at_ms, "bump", pad, for_ms))
+                self.moves.append(Gesture(at_ms, "bump", pad, for_ms))
 
 
 def plan(
@@ -145,12 +147,12 @@ def plan(
         table.scramble(grabber, early_ms, place, fair=False)
         if declares and grabber in buttons and rng.random() < 0.5:
             # Pressing just afterwards is no excuse.
-            table.moves.append(Move(early_ms + rng.uniform(15, 400), "press", buttons[grabber]))
+            table.moves.append(Gesture(early_ms + rng.uniform(15, 400), "press", buttons[grabber]))
     if not early or (early == "put_back" and game.rules.referee == "relaxed"):
         holder = table.players[four.seat]
         seen_ms = four.at_ms + rng.uniform(150, 450)
         if declares and holder in buttons:
-            table.moves.append(Move(seen_ms, "press", buttons[holder]))
+            table.moves.append(Gesture(seen_ms, "press", buttons[holder]))
         grab_ms = seen_ms + rng.choice([1, 100, 600, 600]) * rng.random()
         first_place = rng.randrange(len(table.lying))
         losers = table.scramble(holder, grab_ms, first_place, fair=True)

@@ -23,7 +23,7 @@ from spoonhub.sensors.simulated import find_source, find_wire
 Name = str | int
 Time = Annotated[float, Meta(ge=-1e12, le=1e12)]
 Doubt = Annotated[float, Meta(ge=0, le=1e9)]
-Event = tuple[int, Report | str]  # a report, or a channel that is switched off
+Stamped = tuple[int, Report | str]  # a report, or a channel that is switched off
 LONGEST_BURSTS_NS = 6 * 3600_000 * MS  # in all; each second of them has to be played
 _SHAPES = (
     {"pad", "present"},
@@ -171,7 +171,7 @@ def replay(recorded: Recorded, layout: Layout, usual: Setup) -> Ended:
 
 
 def _snapshots(
-    layout: Layout, watched: set[str], unknown: list[str], events: list[Event], at_ns: int
+    layout: Layout, watched: set[str], unknown: list[str], events: list[Stamped], at_ns: int
 ) -> Iterator[Snapshot]:
     _check_channels(layout, unknown, "In recorded.unknown")
     firsts = {e.channel: e for _, e in reversed(events) if isinstance(e, Edge)}
@@ -190,7 +190,7 @@ def _check_channels(layout: Layout, channels: list[str], where: str) -> None:
         raise HubError(f'{where}: there is no "{strays[0][:50]}"; use one of: {", ".join(known)}.')
 
 
-def _event(table: dict[str, Any], layout: Layout, where: str) -> Event:
+def _event(table: dict[str, Any], layout: Layout, where: str) -> Stamped:
     line = decode(table, Line, where, strict=False)
     given = {key for key, value in structs.asdict(line).items() if value is not None} - {"at_ms"}
     if given not in _SHAPES and given - _OF_EDGES not in _SHAPES[:2]:
@@ -216,7 +216,7 @@ def _event(table: dict[str, Any], layout: Layout, where: str) -> Event:
     return at_ns, structs.replace(edge, count=line.count or 1, lasts=bool(line.lasts))
 
 
-def _bursts(events: list[Event]) -> list[Iterator[Event]]:
+def _bursts(events: list[Stamped]) -> list[Iterator[Stamped]]:
     """Stand-ins for the edges that were thinned out, so that no burst seems to have paused."""
     last: dict[str, Edge] = {}
     thinned = []
@@ -230,7 +230,7 @@ def _bursts(events: list[Event]) -> list[Iterator[Event]]:
     return [_burst(*each) for each in thinned if each[1].at_ns - each[0].at_ns >= BURST_NS]
 
 
-def _burst(before: Edge, last: Edge) -> Iterator[Event]:
+def _burst(before: Edge, last: Edge) -> Iterator[Stamped]:
     # At the true rate while the moment that it counts as chatter may still be to come.
     step_ns = min(max((last.at_ns - before.at_ns) // last.count, MS // 10), BURST_NS - 1)
     at_ns = before.at_ns + step_ns

@@ -11,7 +11,7 @@ from spoonhub.data.signals import MS
 from spoonhub.journal.store import Mark, Saved, marks_after
 from spoonhub.referee.times import LONG_LEAD_NS
 from spoonhub.rules import house
-from spoonhub.rules.game import Game, Round
+from spoonhub.rules.game import Game, SheetLine
 from spoonhub.rules.replay import advance, replay
 
 _LONG_LEAD_MS = LONG_LEAD_NS / MS
@@ -47,7 +47,7 @@ class Sheet(Struct, frozen=True):
         marks = self.saved.marks | {(scramble_id, mark)}
         return replace(self, saved=replace(self.saved, marks=marks))
 
-    def scramble(self, line: Round) -> Scramble | None:
+    def scramble(self, line: SheetLine) -> Scramble | None:
         return None if line.scramble is None else self.saved.scrambles[line.scramble]
 
     def marked(self, scramble_id: int, mark: Mark) -> bool:
@@ -96,7 +96,7 @@ class Sheet(Struct, frozen=True):
         scrambles = map(self.scramble, self.game.history)
         return self.game.simulated or any(each.simulated for each in scrambles if each)
 
-    def record_rounds(self) -> list[tuple[Round, Scramble]]:
+    def record_rounds(self) -> list[tuple[SheetLine, Scramble]]:
         """The rounds that may set a record: fair, counted, and sensed in full."""
         return [
             (line, scramble)

@@ -8,7 +8,7 @@ from msgspec import Struct, structs, to_builtins
 from spoonhub.data.entries import Ruling
 from spoonhub.data.scrambles import Finding, Scramble
 from spoonhub.rules import house
-from spoonhub.rules.game import Game, Player, Round
+from spoonhub.rules.game import Game, Player, SheetLine
 from spoonhub.rules.mode import Needs
 from spoonhub.rules.replay import standing_changes
 from spoonhub.table import seats, tape, words
@@ -171,7 +171,7 @@ def of_ruling(game: Game, ruling: Ruling) -> dict[str, Any]:
     return view
 
 
-def of_round(sheet: Sheet, line: Round) -> RoundView:
+def of_round(sheet: Sheet, line: SheetLine) -> RoundView:
     game = sheet.game
     return RoundView(
         id=line.id,
@@ -184,7 +184,7 @@ def of_round(sheet: Sheet, line: Round) -> RoundView:
     )
 
 
-def _counts(line: Round) -> Literal["fully", "partly", "nothing"]:
+def _counts(line: SheetLine) -> Literal["fully", "partly", "nothing"]:
     if line.applied is None:
         return "nothing"
     charged = (line.applied.spoonless, line.applied.premature)
@@ -204,7 +204,7 @@ def of_rounds(sheet: Sheet) -> list[ScoredRound]:
     ]
 
 
-def of_scramble(sheet: Sheet, scramble_id: int, line: Round | None = None) -> ScrambleView:
+def of_scramble(sheet: Sheet, scramble_id: int, line: SheetLine | None = None) -> ScrambleView:
     """`line` is the round that it was scored as."""
     game, scramble = sheet.game, sheet.saved.scrambles[scramble_id]
     declarer = seats.four(game, scramble)

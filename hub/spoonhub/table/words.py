@@ -6,7 +6,7 @@ from spoonhub.data import entries
 from spoonhub.data.phrases import counted, listed
 from spoonhub.data.scrambles import Finding, Lift, Scramble
 from spoonhub.referee.outcomes import Status
-from spoonhub.rules.game import Game, Round
+from spoonhub.rules.game import Game, SheetLine
 from spoonhub.table import tape
 from spoonhub.table.sheet import after_long_lead, sneak_ms
 
@@ -95,7 +95,7 @@ def _when(scramble: Scramble, finding: Finding) -> str:
     return f" {how_long} before the {'scramble' if followed else 'stop'}"
 
 
-def story(game: Game, line: Round) -> str:
+def story(game: Game, line: SheetLine) -> str:
     """What a round did to the standings."""
     ruling = line.applied
     if ruling is None:

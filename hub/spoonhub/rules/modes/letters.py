@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from spoonhub.data.entries import Rules, Ruling
 from spoonhub.rules import names
-from spoonhub.rules.game import Game, Player, Round, Who
+from spoonhub.rules.game import Game, Player, SheetLine, Who
 from spoonhub.rules.mode import HouseRule, Mode, Needs, Preset
 
 EXTRA_LIVES = HouseRule(
@@ -99,7 +99,7 @@ class Letters(Mode):
             over=len(after.still_in) == 1 or (eliminated and game.rules.first_out_ends),
         )
 
-    def story(self, game: Game, line: Round, ruling: Ruling) -> list[str]:
+    def story(self, game: Game, line: SheetLine, ruling: Ruling) -> list[str]:
         told = []
         for before, after in zip(line.before, line.after, strict=True):
             name = game.name(after.id)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from spoonhub.data.entries import Ruling
 from spoonhub.data.phrases import listed
-from spoonhub.rules.game import Game, Player, Round, Who
+from spoonhub.rules.game import Game, Player, SheetLine, Who
 from spoonhub.rules.mode import HouseRule, Mode, Needs, Preset
 
 # Regal's chart, by the number of players. The rest of the pieces, one a player, are spoons.
@@ -97,7 +97,7 @@ class Regal(Mode):
         after = replace(game, players=tuple(map(scored, game.players))).next_round()
         return replace(after, over=after.played == game.rules.rounds)
 
-    def story(self, game: Game, line: Round, ruling: Ruling) -> list[str]:
+    def story(self, game: Game, line: SheetLine, ruling: Ruling) -> list[str]:
         if ruling.premature is not None:
             return ["Deal again."]
         taker = "Nobody" if ruling.trophy is None else game.name(ruling.trophy)

@@ -132,7 +132,7 @@ class _Crew:
                     board = self._roster.claim(port, greeting.id or "")
                     self._retry_at[port] = 0
                 self._follow(board, connection, greeting)
-        except link.Stopped:
+        except link.Abandoned:
             return
         except link.Unplugged:
             pass

@@ -52,7 +52,7 @@ class Stranger(HubError):
     """What is on the port does not greet the hub as the sketch would."""
 
 
-class Stopped(Exception):
+class Abandoned(Exception):
     """The link's owner no longer wants it."""
 
 
@@ -153,7 +153,7 @@ class Link:
 
     def _read(self) -> bytes:
         if self._stop.is_set():
-            raise Stopped
+            raise Abandoned
         try:
             first = self._device.read(1)
             return first + self._device.read(min(self._device.in_waiting, _MAX_READ))
