@@ -166,3 +166,12 @@ def test_a_seat_button_does_not_give_the_letter_to_the_one_who_had_four():
         table.wait(3000)
         assert table.rounds[0]["ruling"] == {"spoonless": "Bo", "four": "Ann"}
         assert table.state["table"]["notices"] == []
+
+
+def test_a_switch_that_took_effect_is_not_refused_for_want_of_room_for_undo(mocker):
+    with SimTable() as table:
+        table.start(*FAMILY)
+        mocker.patch("spoonhub.table.ledger.MAX_ENTRIES", 1)
+        table.switch_off(2)
+        assert [notice["code"] for notice in table.state["table"]["notices"]] == ["pad_off"]
+        assert table.state["take_back"] is None

@@ -83,7 +83,7 @@ class SwitchPad(Struct):
 
     def run(self, parts: Parts) -> None:
         if parts.sensing.switch(self.kind, self.name, self.on):
-            parts.ledger.note(entries.Switched(self.kind, self.name, self.on))
+            _keep_for_undo(parts, entries.Switched(self.kind, self.name, self.on))
 
 
 class SwitchButton(SwitchPad):
@@ -101,7 +101,12 @@ class OnScreenSpoons(Struct):
         were_on = parts.sensing.wiring.simulated
         parts.sensing.use_on_screen_spoons(self.on)
         if parts.sensing.wiring.simulated != were_on:
-            parts.ledger.note(entries.SpoonsShown(self.on))
+            _keep_for_undo(parts, entries.SpoonsShown(self.on))
+
+
+def _keep_for_undo(parts: Parts, aside: entries.Aside) -> None:
+    with suppress(HubError):  # the switch is saved and in force, so it must not be refused
+        parts.ledger.note(aside)
 
 
 class LendSensors(Struct):
