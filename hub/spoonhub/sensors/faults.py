@@ -11,7 +11,7 @@ from spoonhub.data.decoding import decode
 from spoonhub.data.errors import HubError, likely
 from spoonhub.data.layout import Wire
 from spoonhub.data.signals import MS, SECOND
-from spoonhub.sensors.simulated import Action, SimBus
+from spoonhub.sensors.simulated import Action, SimBus, find_source
 
 Ms = Annotated[float, Meta(ge=0, le=3_600_000)]
 # Each kind's own keys, and its longest `for_ms`.
@@ -97,7 +97,7 @@ def _targets(bus: SimBus, fault: Fault) -> tuple[tuple[str, ...], tuple[Wire, ..
     if fault.button is not None:
         return (), (bus.wire("button", str(fault.button)),)
     if fault.board is not None:
-        return (bus.source(str(fault.board)),), ()
+        return (find_source(bus.layout, str(fault.board)),), ()
     return bus.sources, bus.layout.wires
 
 

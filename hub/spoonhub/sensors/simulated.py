@@ -94,9 +94,6 @@ class SimBus:
     def wire(self, kind: str, name: str) -> Wire:
         return find_wire(self.layout, kind, name)
 
-    def source(self, name: str) -> str:
-        return find_source(self.layout, name)
-
     def make_room(self, actions: int) -> None:
         if len(self._scheduled) + actions > MAX_SCHEDULED:
             raise Conflict("Too many edges are waiting to be played; send them later.", "sim_full")

@@ -49,10 +49,14 @@ class SimTable:
         self._lifts_sure_ns = 0  # when the hub will be sure of every lift so far
         self.now_ns = SECOND
         self.journal = journal or Journal.in_memory()
-        self.hub = Table(self.journal, table, True, lambda: self.now_ns, seed)
-        self.bus.random.seed(seed)
-        self.hub.pump()
         self._seed = seed
+        self._power_up(table, lying={})
+
+    def _power_up(self, layout: Layout, lying: dict[str, bool]) -> None:
+        self.hub = Table(self.journal, layout, True, lambda: self.now_ns, self._seed)
+        self.bus.random.seed(self._seed)
+        self.bus.levels.update(lying)
+        self.hub.pump()
 
     def __enter__(self) -> Self:
         return self
@@ -133,10 +137,7 @@ class SimTable:
         self.hub.pump()
         lying = {pad.channel: self.bus.levels[pad.channel] for pad in self.bus.layout.pads}
         self.hub.close()
-        self.hub = Table(self.journal, self.hub.layout, True, lambda: self.now_ns, self._seed)
-        self.bus.random.seed(self._seed)
-        self.bus.levels.update(lying)
-        self.hub.pump()
+        self._power_up(self.hub.layout, lying)
 
     def go(self) -> None:
         self.hub.do(pad_commands.Go())
