@@ -86,7 +86,7 @@ def test_a_second_phone_is_asked_before_it_scores_what_may_be_the_same_round(sim
     shows(page, "Round 1 has just been scored. Ann has S.")
     assert len(rulings(sim_hub)) == 1
     page.clock.run_for(1000)
-    thumb(button(page, "Yes, another round"))
+    thumb(button(page, "Yes, another"))
     shows(page, "Ann has S-P.")
 
     sim_hub.post("/api/rounds", spoonless="Bo")
@@ -94,6 +94,29 @@ def test_a_second_phone_is_asked_before_it_scores_what_may_be_the_same_round(sim
     page.clock.run_for(6000)
     score(page, "Cy", then_ms=0)
     assert len(rulings(sim_hub)) == 4
+
+
+def test_two_phones_that_saw_one_mistake_undo_one_thing(sim_hub, phone):
+    sim_hub.post("/api/games", players=FAMILY)
+    for name in ("Ann", "Bo"):
+        sim_hub.post("/api/rounds", spoonless=name)
+    page = phone()
+    sim_hub.post("/api/take-back")
+    shows(page, "Ann has S.")
+    page.clock.run_for(1000)
+    thumb(page.locator(".undo"))
+    shows(page, "Another screen has just undone round 2")
+    page.clock.run_for(1000)
+    thumb(button(page, "No"))
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert rulings(sim_hub) == [{"spoonless": "Ann"}]
+
+    page.clock.run_for(1000)
+    redo = centre(page.locator(".redo"))
+    page.mouse.click(*redo)
+    shows(page, "Redone: round 2")
+    page.mouse.click(*redo)  # the link to the board has come back there
+    expect(page.locator(".undo small")).to_have_text("round 2")
 
 
 def test_what_comes_under_the_thumb_takes_no_tap(sim_hub, phone):

@@ -14,6 +14,7 @@ const RETRY_MS = 800;
 const TRIES = 4;
 const SLOW_MS = 1200;
 const MESSAGE_MS = 10000;
+const TOLD_MS = 4000;
 const CHANGED = "The page changed just before that tap; check it, then tap again.";
 const TOO_SOON = "That tap came right after another, so only the first one counted.";
 
@@ -23,6 +24,7 @@ export const desk = { state: null, paired: false, message: "", dialog: null, ren
 let sending = false;
 let held = null;
 let surprised = false;
+let amiss = true;
 let lastTapped = null;
 let holdTimer;
 let messageTimer;
@@ -32,6 +34,7 @@ function paint() {
   desk.render();
   const message = said(desk.message, desk.state?.game);
   patch(byId("toast"), !desk.dialog && message);
+  byId("toast").classList.toggle("told", !amiss);
   const dialog = byId("dialog");
   patch(dialog, desk.dialog?.(h("p.error", { role: "alert" }, message)));
   if (desk.dialog && !dialog.open) dialog.showModal();
@@ -62,10 +65,17 @@ export function watch(changed, hear) {
   follow(desk.take, hear);
 }
 
-export function say(message, ms = MESSAGE_MS) {
+/** Show what went wrong, or with "" nothing. */
+export const say = (message) => show(message, true);
+
+/** Show what went right. It covers the call, so it does not stay. */
+export const tell = (message) => show(message, false);
+
+function show(message, wrong) {
   desk.message = message;
+  amiss = wrong;
   clearTimeout(messageTimer);
-  if (message) messageTimer = setTimeout(say, ms, "");
+  if (message) messageTimer = setTimeout(say, wrong ? MESSAGE_MS : TOLD_MS, "");
   draw();
 }
 

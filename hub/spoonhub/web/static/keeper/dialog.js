@@ -40,5 +40,4 @@ export async function closeAfter(sent) {
 
 export function askFirst(title, text, yes, action) {
   openDialog(title, () => [h("p", text), control(yes, action, { class: "primary" })]);
-  hold();
 }

@@ -102,14 +102,10 @@ async function start() {
 function whoPlays() {
   const { players, known } = draft;
   const chip = (name, label, sign, next, kind) =>
-    control(
-      [named(name), sign],
-      () => {
-        seat(next);
-        hold(); // another chip slides under the thumb
-      },
-      { class: ["chip", kind], "aria-label": `${label} ${name}` },
-    );
+    control([named(name), sign], () => seat(next), {
+      class: ["chip", kind],
+      "aria-label": `${label} ${name}`,
+    });
   const others = known.filter((name) => !players.some((each) => sameName(each, name)));
   const onsubmit = (event) => {
     event.preventDefault();

@@ -1,7 +1,7 @@
 import { byId, h, icon } from "../dom.js";
 import { deals } from "../standings.js";
 import { named } from "../words.js";
-import { control, desk, draw, hold, send } from "./desk.js";
+import { control, desk, draw, send } from "./desk.js";
 import { askFirst, closeAfter, openDialog } from "./dialog.js";
 import { choiceField, textField } from "./fields.js";
 
@@ -80,7 +80,6 @@ function openPlayer(player) {
     ],
     control("Back to the players", openPlayers, { class: "quiet" }),
   ]);
-  hold(); // or a doubled tap on the name could land on "Leave the game"
 }
 
 function seatRow(player) {

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { isAlarm, questions, spoonName, waitingRounds } from "../words.js";
 import { control, desk, send } from "./desk.js";
 import { closeAfter, openDialog } from "./dialog.js";
-import { ifAnotherRound, ifBoth, scoredHere } from "./doubts.js";
+import { doneHere, ifAnotherRound, ifBoth } from "./doubts.js";
 import { draft, isAmending, shownScramble, tapIn, unTap } from "./draft.js";
 
 export const ACTIONS = "actions";
@@ -12,7 +12,7 @@ export const TILES = "tiles";
 
 async function post(ruling, scramble, group) {
   const done = await send("POST", "/api/rounds", { ...ruling, scramble }, group);
-  if (done) scoredHere();
+  if (done) doneHere();
   return done;
 }
 

@@ -6,7 +6,7 @@ import { standings } from "../standings.js";
 import { winner } from "../winner.js";
 import { aboutGame, roundName } from "../words.js";
 import { control, desk, draw, send, watch } from "./desk.js";
-import { noticeRulings } from "./doubts.js";
+import { noticeOthers } from "./doubts.js";
 import { keepDraftTrue } from "./draft.js";
 import { openMenu } from "./menu.js";
 import { cancelNewGame, isSettingUp, newGame, setUpNewGame } from "./newgame.js";
@@ -89,7 +89,7 @@ desk.render = () => {
 
 function changed(before, state) {
   keepDraftTrue(before, state);
-  noticeRulings(before, state);
+  noticeOthers(before, state);
   cueButtons(state);
   const another = before?.game?.id !== state.game?.id;
   if (another) cancelNewGame();

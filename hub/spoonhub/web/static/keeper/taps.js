@@ -3,8 +3,8 @@
 import { byId } from "../dom.js";
 
 const ANY = "a, button, summary, input, select";
-/** Every `control`, and a dialog's ways out. A plain button elsewhere takes every tap. */
-const GUARDED = "[aria-disabled], dialog a, dialog .close";
+/** Every `control`, every link that is drawn, and Close. Any other plain button takes every tap. */
+const GUARDED = "[aria-disabled], #top a, #main a, dialog a, dialog .close";
 
 /** Each is the `nodes` that one change moved, and how to `refuse` a tap on them. */
 const unsettled = new Set();

@@ -1,45 +1,39 @@
 // Undo and Redo. The taps of an unfinished ruling come first, then whatever the hub was last told.
 
 import { h } from "../dom.js";
-import { control, desk, say, send } from "./desk.js";
+import { control, desk, send, tell } from "./desk.js";
+import { doneHere, ifAnotherUndo } from "./doubts.js";
 import { reTap, taps, unTap } from "./draft.js";
 
 const GROUP = "undo";
-const TOLD_MS = 4000; // it covers the call, so it does not stay
 
-const onPage = (list, action) => {
-  const label = list[list.length - 1]?.label;
-  return label && { label, text: label, action };
-};
-
-function onHub(step, path, done) {
-  async function action() {
-    if (await send("POST", path, { id: step.id }, GROUP)) say(`${done}: ${step.text}`, TOLD_MS);
-  }
-  return step && { ...step, action };
+async function post(path, step, done) {
+  if (!(await send("POST", path, { id: step.id }, GROUP))) return;
+  doneHere();
+  tell(`${done}: ${step.text}`);
 }
 
 export function undoButton() {
-  const next = onPage(taps.made, unTap) ?? onHub(desk.state.take_back, "/api/take-back", "Undone");
-  return control(["Undo ", next && h("small", next.label)], next?.action, {
+  const tap = taps.made[taps.made.length - 1];
+  const step = tap ?? desk.state.take_back;
+  const takeBack = () => ifAnotherUndo(() => post("/api/take-back", step, "Undone"));
+  return control(["Undo ", step && h("small", step.label)], tap ? unTap : takeBack, {
     group: GROUP,
     class: "undo",
-    title: next?.text,
-    disabled: !next,
+    title: step?.text,
+    disabled: !step,
   });
 }
 
 /** There is none once something new has been done. */
 export function redoButton() {
-  const redo = taps.made.length ? null : desk.state.redo;
-  const next = onPage(taps.undone, reTap) ?? onHub(redo, "/api/redo", "Redone");
-  return (
-    next &&
-    control("Redo", next.action, {
-      group: GROUP,
-      class: "redo",
-      title: next.text,
-      "aria-label": `Redo ${next.label}`,
-    })
-  );
+  const tap = taps.undone[taps.undone.length - 1];
+  const step = tap ?? (taps.made.length ? null : desk.state.redo);
+  if (!step) return null;
+  return control("Redo", tap ? reTap : () => post("/api/redo", step, "Redone"), {
+    group: GROUP,
+    class: "redo",
+    title: step.text,
+    "aria-label": `Redo ${step.label}`,
+  });
 }
