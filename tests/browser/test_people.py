@@ -102,7 +102,7 @@ def test_players_come_back_take_a_button_and_get_another_referee(tmp_path, open_
         tap(dialog, "Sit here")
         expect(dialog.locator(".seat").first).to_contain_text("seat 4")
         tap(page, "Close", "More", "Referee", "Declared")
-        shows(page, "the new referee")
+        shows(page, "Undo referee")
         assert hub.state()["game"]["rules"]["referee"] == "declared"
         page.close()
 

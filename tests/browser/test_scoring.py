@@ -225,3 +225,14 @@ def test_a_chattering_pad_is_named_and_can_be_switched_off_and_on(sim_hub, scree
     shows(page, "Pad 2 is switched off.")
     tap(page, "Switch it on")
     expect(page.get_by_text("Pad 2 is switched off.")).to_have_count(0)
+
+
+def test_a_refused_house_rule_is_told_in_the_forms_own_words(sim_hub, open_page):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = open_page(sim_hub, "/score", scripts=[HURRY], refusals=["400"])
+    tap(page, "More", "New game")
+    page.locator("summary", has_text="House rules").click()
+    for typed, told in (("-1", "a whole number of at least 0"), ("1.5", "a whole number")):
+        page.get_by_label("Extra lives for Ann").fill(typed)
+        tap(page, "Start the game")
+        expect(page.locator("#toast")).to_have_text(f"Extra lives should be {told}.")

@@ -130,5 +130,6 @@ def _in_words(message: str) -> str:
     message = re.sub(r"Object missing required field `(.*?)`", r'"\1" is missing; add it', message)
     message = re.sub(r"`(.*?)`", words, message).replace("Expected", "should be")
     message = message.replace(", got", ", not").replace(">=", "of at least")
+    message = message.replace("whole number, not a number", "whole number")
     message = message.replace("<=", "of at most").replace("Invalid enum value", "cannot be")
     return f'"{place.strip("`$.")}" {message}' if place else message
