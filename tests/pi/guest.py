@@ -22,7 +22,7 @@ from tests.hubs import Client
 
 CLONE = Path(__file__).parents[2]
 RECIPE = Path(__file__).with_name("image")
-PATIENCE_S = 1200  # for any one step; only a hang should ever use it up
+PATIENCE_S = 2700  # for any one step: an install, on a tenth of a core
 KVM_PATIENCE_S = 8
 QEMU = ["qemu-system-x86_64", "-nodefaults", "-display", "none", "-no-reboot", "-m", "512M"]
 KVM = ["-accel", "kvm", "-cpu", "host"]
@@ -36,10 +36,11 @@ KERNEL_LINE = (
 
 def wait_for(condition, what):
     """The first true answer of `condition`."""
-    deadline = time.monotonic() + PATIENCE_S
+    began_s = time.monotonic()
     while not (answer := condition()):
-        assert time.monotonic() < deadline, f"still waiting for {what}"
-        time.sleep(0.2)
+        waited_s = time.monotonic() - began_s
+        assert waited_s < PATIENCE_S, f"still waiting for {what}"
+        time.sleep(0.2 if waited_s < 5 else 2)  # each question costs the guest time
     return answer
 
 
