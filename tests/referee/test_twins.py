@@ -80,6 +80,7 @@ def a_command(rng, table, pads):
     line = rng.choice([each["id"] for each in table.rounds] or [0])
     newcomer, order = rng.choice(NAMES[:8]), [player["name"] for player in table.game["players"]]
     rng.shuffle(order)
+    referee = rng.choice(["relaxed", "strict", "declared"])
     return rng.choice(
         [
             lambda twin: twin.wait(ms),
@@ -90,6 +91,7 @@ def a_command(rng, table, pads):
             Twin.restart,
             Twin.go,
             Twin.undo,
+            lambda twin: twin.choose_referee(referee),
             lambda twin: twin.press("go"),
             lambda twin: twin.press(who),
             lambda twin: twin.join(newcomer),

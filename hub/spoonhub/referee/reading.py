@@ -29,8 +29,14 @@ class Reading:
         self._full = set(self.covered)  # the covered pads when the table was last full
         self._puts: dict[str, int] = {}  # when each pad last got a spoon, the latest last
 
+    @property
+    def played_out(self) -> bool:
+        """Whether several spoons have gone and the pads went bare, which hides no sneak."""
+        return len(self.lifts) > 1 and self.bare_ns is not None and self.bare_ns >= self.full_ns
+
     def lift(self, lift: Moment) -> Moment | None:
         """Take a lift. If it only finishes a fumbled grab, return that grab's first lift."""
+        self._forget_tidying(lift)
         self.covered.discard(lift.name)
         if len(self.covered) >= self._setup.pieces:
             self._take_spare(lift)
@@ -44,6 +50,15 @@ class Reading:
         if not self.covered:
             self.bare_ns = lift.at_ns
         return fumbled
+
+    def _forget_tidying(self, lift: Moment) -> None:
+        """A spoon that was knocked off keeps the table from being full, however tidy the rest."""
+        first = next(iter(self.lifts.values()), lift)
+        put_ns = max(self._puts.values(), default=None)
+        if lift.at_ns - first.at_ns > LONG_LEAD_NS and not self._soon_after(put_ns, lift):
+            empty = [each for each in self.lifts.values() if each.name not in self.covered]
+            missing = len(self._full) - len(self.covered)
+            self.lifts = {each.name: each for each in empty[: max(missing, 1)]}
 
     def _take_spare(self, lift: Moment) -> None:
         """One too many was down. Unless it had just come, a stuck pad may be hiding a sneak."""
@@ -63,7 +78,7 @@ class Reading:
         if len(self.covered) < min(len(self._full), self._setup.pieces):
             return []
         lifts, self.lifts, self._full = self.lifts, {}, set(self.covered)
-        if self.partial and self._played_out(lifts, put):
+        if self.partial and self._went_bare(lifts, put):
             self.played = lifts
         if self.partial and len(self.covered) >= self._setup.pieces:
             self.partial, self.doubt_until_ns = False, None
@@ -79,7 +94,7 @@ class Reading:
             for pad, lift in self.undone.items()
         ]
 
-    def _played_out(self, lifts: dict[str, Moment], put: Moment) -> bool:
+    def _went_bare(self, lifts: dict[str, Moment], put: Moment) -> bool:
         """Whether the pads went bare, and for more than the only sensed spoon being nudged."""
         if not lifts or self.bare_ns is None or self.bare_ns < self.full_ns:
             return False

@@ -18,7 +18,7 @@ from spoonhub.referee.outcomes import Away, Claimed, Ended, Outcome, Restored, S
 from spoonhub.referee.round import Round
 from spoonhub.referee.stage import Stage
 from spoonhub.referee.timeline import Timeline
-from spoonhub.referee.times import DEALING_NS, IN_PLAY_NS
+from spoonhub.referee.times import DEALING_NS, IN_PLAY_NS, LONG_LEAD_NS
 from spoonhub.referee.wandering import Wandering
 
 WHOLE_ROUND_NS = 24 * 3600 * SECOND
@@ -39,7 +39,8 @@ class Referee:
         self._stage = Stage(self._channels, now_ns)
         self._wandering = Wandering()
         self._now_ns = now_ns  # how far the reports have been handled
-        self._laid_ns = now_ns  # when the spoons of this round were laid
+        self._laid_ns: int | None = None  # when this round's spoons were laid, if that was seen
+        self._live_ns = now_ns  # when the phase last became live
         self._setup: Setup | None = None
         self._round: Round | None = None
         self._aftermath: Aftermath | None = None
@@ -50,26 +51,41 @@ class Referee:
 
     # What the table tells it.
 
+    def new_game(self, setup: Setup | None, now_ns: int) -> None:
+        """Follow another game, and drop any round."""
+        self._setup, self._stage.pieces = setup, setup.pieces if setup else 0
+        self._reset(now_ns)
+
     def set_up(self, setup: Setup | None, now_ns: int) -> None:
-        """Follow the game. A round in play goes on, unless the game is over."""
-        before, self._setup = self._setup, setup
-        self._stage.pieces = setup.pieces if setup else 0
+        """Follow a change in the game. A round in play goes on, unless the game is over."""
+        before = self._setup
+        if not before or not setup:
+            self.new_game(setup, now_ns)
+            self._assume_play(now_ns)  # a game that was ended by mistake may never have paused
+            return
+        self._setup, self._stage.pieces = setup, setup.pieces
         if self._claims and (before != setup or self._claims.pressed):
             self._claims = None  # a button may be someone else's now
-        if not before or not setup:
-            self.reset(now_ns)
-            self._on_pads_found(now_ns)  # a game that was ended by mistake may never have paused
-        elif (before.pieces, before.referee) != (setup.pieces, setup.referee):
+        if self._round:
+            self._round.fouls.add_seats(setup.seats)
+        if (before.pieces, before.referee) != (setup.pieces, setup.referee):
             self._stage.begin_again(now_ns)
             self._stage.follow_sensors(now_ns)
             if self._round:
-                gone = self._round.reading.lifts
-                self._open(now_ns, doubt_until_ns=now_ns + WHOLE_ROUND_NS if gone else None)
-        elif self._round:
-            self._round.fouls.add_seats(setup.seats)
+                self._carry_over(self._round, before.pieces != setup.pieces, now_ns)
 
-    def reset(self, now_ns: int) -> None:
-        """Drop any round, as a new game does."""
+    def _carry_over(self, was: Round, recount: bool, now_ns: int) -> None:
+        """The referee has changed in mid-round, or with `recount` the number of spoons."""
+        reading = was.reading
+        if reading.played_out:
+            self._end("emptied", now_ns)
+        elif recount or not reading.lifts:
+            unseen = reading.partial and self._stage.sight.covered is None
+            gone = unseen or len(reading.covered) < len(was.laid)
+            doubt_ns = now_ns + WHOLE_ROUND_NS if gone else reading.doubt_until_ns
+            self._open(Opening(now_ns, False, tuple(was.fouls.put_backs), doubt_ns))
+
+    def _reset(self, now_ns: int) -> None:
         self._round = self._aftermath = self._claims = None
         self._stage.begin_again(now_ns)
         self._stage.look(now_ns)
@@ -83,7 +99,7 @@ class Referee:
                 self._round.switch_off(self._channels.wires[channel], self._now_ns)
         self._review(now_ns)
         if self._round and shown and not self._stage.sight.covered:
-            self.reset(now_ns)  # the only spoon that it knew of was a stuck pad
+            self._reset(now_ns)  # the only spoon that it knew of was a stuck pad
 
     def go(self, now_ns: int) -> None:
         if self._stage.phase == "live":
@@ -106,14 +122,11 @@ class Referee:
     def stop(self, now_ns: int) -> None:
         """End the round, whose evidence `peek` gave."""
         if ended := self._round:
-            reading = ended.reading
-            unmoved = reading.covered.intersection(ended.laid) - reading.lifts.keys()
-            # If none of many pads felt anything, the round was more likely scored from memory.
-            self._stage.unmoved = unmoved if reading.lifts or len(unmoved) <= 2 else set()
-            self._stage.unmoved -= reading.undone.keys() | reading.played.keys()
+            self._stage.unmoved = ended.unmoved()
             self._played_out = False
-            self.reset(now_ns)
+            self._reset(now_ns)
             self._aftermath = Aftermath(ended, self._laid_ns, self._settle_ns)
+            self._look(now_ns)
 
     def scored(self, played_out: bool) -> None:
         """The newest round has its ruling. It was `played_out` if someone lost it by grabbing."""
@@ -187,16 +200,24 @@ class Referee:
         stage, surplus = self._stage, self._stage.surplus
         if surplus is None or stage.phase == "live":
             return None, self._on_settled
-        if stage.phase == "setting" and (surplus == 0 or (surplus > 0 and self._round)):
-            due_ns = stage.still_ns + (IN_PLAY_NS if surplus else self._settle_ns)
-            act = self._on_settled
-        elif not self._round and surplus <= len(stage.sight.unmoved):
-            due_ns, act = stage.still_ns + IN_PLAY_NS, self._open
-        else:
-            return None, self._on_settled
-        # A spoon in the air may prove a bump, and then they lay still for long enough after all.
+        if stage.phase == "setting" and surplus == 0:
+            return self._after_lying(self._settle_ns), self._on_settled
+        if stage.phase == "setting" and surplus > 0 and self._round:
+            # Nobody took the spare spoon away, so the next lift may be a sneak.
+            return self._after_lying(IN_PLAY_NS), self._on_settled
+        if not self._round and surplus <= len(stage.sight.unmoved):
+            # Go may be forgotten, a spoon off its pad, or a pad that never moved stuck.
+            return self._after_lying(IN_PLAY_NS), self._on_unasked_play
+        return None, self._on_settled
+
+    def _after_lying(self, for_ns: int) -> int | None:
+        """When they will have lain that long. One in the air may prove a bump, so it waits."""
+        due_ns = self._stage.still_ns + for_ns
         moving = [] if self._round else pending(self._channels.working())
-        return (None if any(each.at_ns < due_ns for each in moving) else due_ns), act
+        return None if any(each.at_ns < due_ns for each in moving) else due_ns
+
+    def _on_unasked_play(self, at_ns: int) -> None:
+        self._open(Opening(at_ns, go=False))
 
     def _on_settled(self, at_ns: int) -> None:
         assert self._setup
@@ -204,55 +225,55 @@ class Referee:
             self._go_live(at_ns)
             return
         self._stage.phase = "ready"
-        went_bare = self._aftermath and self._aftermath.bare_ns is not None
-        if (put_backs := self._spoons_are_back()) is not None and went_bare:
-            self._open(at_ns, put_backs=put_backs)  # the round that it broke into goes on
+        mixed = self._aftermath and self._aftermath.restored and self._aftermath.bare_ns is not None
+        put_backs = self._close_aftermath()
+        if mixed:
+            self._open(Opening(at_ns, False, put_backs))  # the round that it broke into goes on
 
     def _may_go(self) -> bool:
         return self._stage.phase == "ready" or self._stage.surplus == 0
 
     def _go_live(self, at_ns: int) -> None:
-        assert self._setup
-        self._stage.phase, was = "live", self._round
-        if was is None:
-            self._open(at_ns, go=True)
+        self._stage.phase, self._live_ns = "live", at_ns
+        if self._round:
+            self._start_properly(self._round)
+        else:
+            self._open(Opening(at_ns))
             self._shown_until_ns = at_ns
-        elif not was.reading.lifts and not was.reading.played:
-            relaxed, dealt = self._setup.referee == "relaxed", at_ns - self._laid_ns > DEALING_NS
-            self._open(
-                at_ns,
-                go=True,
-                put_backs=tuple(was.fouls.put_backs) if relaxed else (),
-                doubt_until_ns=was.reading.doubt_until_ns if dealt else None,
-            )
 
-    def _open(
-        self,
-        at_ns: int,
-        go: bool = False,
-        put_backs: tuple[PutBack, ...] = (),
-        doubt_until_ns: int | None = None,
-    ) -> None:
+    def _start_properly(self, was: Round) -> None:
+        """Time the round from going live, unless that would forget a spoon that has gone."""
+        assert self._setup
+        if was.reading.lifts or was.reading.played:
+            return
+        put_backs = tuple(was.fouls.put_backs) if self._setup.referee == "relaxed" else ()
+        # A spare spoon that was taken away before anyone could hold four was no sneak.
+        dealt = self._laid_ns is None or self._live_ns - self._laid_ns > DEALING_NS
+        doubt_ns = was.reading.doubt_until_ns if dealt or was.opening.doubt_until_ns else None
+        self._open(Opening(self._live_ns, True, put_backs, doubt_ns))
+
+    def _open(self, opening: Opening) -> None:
         """From now on a round may be in play, and every lift and press is kept quiet."""
         assert self._setup
         self._score_claims()
-        returned = self._spoons_are_back()
-        if returned and self._setup.referee == "relaxed":
-            put_backs = returned
+        if (put_backs := self._close_aftermath()) and self._setup.referee == "relaxed":
+            opening = replace(opening, put_backs=put_backs)
         if not self._round:
             self._laid_ns = self._stage.still_ns
         self._shown_until_ns = None
-        opening = Opening(at_ns, go, put_backs, doubt_until_ns)
         self._round = Round(self._setup, self._channels, opening)
 
-    def _spoons_are_back(self) -> tuple[PutBack, ...] | None:
-        """Close the last scramble's aftermath. If it was no round, return what was put back."""
-        aftermath, self._aftermath, stage = self._aftermath, None, self._stage
-        if not aftermath or not aftermath.restored(stage.still_ns, stage.surplus == 0):
-            return None
+    def _close_aftermath(self) -> tuple[PutBack, ...]:
+        """Decide on the last scramble. If it was no round, say so, and return what was put back."""
+        aftermath = self._aftermath
+        if not aftermath or aftermath.undecided:
+            return ()
+        self._aftermath = None
+        if not aftermath.restored:
+            return ()
         self._score_claims()  # a loser who has owned up knows better
         self._outcomes.append(Restored())
-        return aftermath.put_backs(stage.still_ns, self._channels.covered())
+        return aftermath.put_backs(self._channels.covered())
 
     # Following the sensors.
 
@@ -267,19 +288,21 @@ class Referee:
         if len(self._channels.pads()) > known:
             if not self._played_out:
                 self._stage.unmoved.update(self._channels.covered())
-            self._on_pads_found(at_ns)
+            self._assume_play(at_ns)
         self._review(at_ns)
 
-    def _on_pads_found(self, at_ns: int) -> None:
-        """After a restart or any other break, there is no knowing whether people are playing."""
+    def _assume_play(self, at_ns: int) -> None:
+        """Pads have come into view, as after a restart, and people may be playing on them."""
         stage, was = self._stage, self._round
-        if not self._setup or (was and (stage.sight.covered is not None or was.reading.lifts)):
+        watched = was and (stage.sight.covered is not None or was.reading.lifts)
+        if not self._setup or watched:
             return
         if self._channels.covered() or len(self._channels.working()) < self._setup.pieces:
             stage.look_away(at_ns)
-            self._open(at_ns)
+            self._open(Opening(at_ns, go=False))
+            self._laid_ns = None
         else:
-            self.reset(at_ns)
+            self._reset(at_ns)  # every spoon would be on a pad, and none is
 
     def _take(self, report: Report, at_ns: int) -> None:
         if self._round:
@@ -309,33 +332,46 @@ class Referee:
         stage, covered = self._stage, self._channels.covered()
         stage.unmoved.discard(change.name)
         self._wandering.see(covered, stage.pieces)
-        if self._aftermath and not covered:
-            self._aftermath.bare_ns = change.at_ns
-        if not self._round:
-            return
-        if not put and change.at_ns < (self._shown_until_ns or change.at_ns):
-            self.reset(change.at_ns)  # nothing before Go counts, but the table was a spoon short
-        elif self._mends_the_count(len(covered), put):
-            stage.look(change.at_ns)
-            if put and not self._round.reading.played:
-                self._laid_ns = change.at_ns
-
-    def _mends_the_count(self, down: int, put: bool) -> bool:
-        """Whether this is the spoon that the room was asked to add, or to take away."""
-        stage, shown = self._stage, self._stage.sight.covered
-        assert self._round
-        if shown is None:
-            return put and down > len(self._round.laid)
         if put:
-            return stage.phase != "live" and down > len(shown)
-        return stage.phase == "setting" and len(shown) > down >= stage.pieces
+            self._on_put(change.at_ns, len(covered))
+        else:
+            self._on_lift(change.at_ns, len(covered))
+
+    def _on_put(self, at_ns: int, down: int) -> None:
+        """A spoon that the room was asked to add may be shown. `down` lie on the pads now."""
+        if (was := self._round) is None:
+            return
+        held_at_go = self._stage.phase == "live" and was.opening.live_ns < self._live_ns
+        if self._stage.gains_a_spoon(down, len(was.laid)):
+            self._look(at_ns)
+            if not was.reading.played:
+                self._laid_ns = at_ns
+        elif held_at_go and not was.fouls.declarations():
+            self._start_properly(was)
+
+    def _on_lift(self, at_ns: int, down: int) -> None:
+        """Only a spoon that the room was asked to take away may be shown. `down` are left."""
+        spare = self._stage.loses_a_spare(down)
+        if spare and not self._round and at_ns - self._stage.still_ns > DEALING_NS:
+            # The cards may be out by now, and a stuck pad may be what made one too many.
+            self._open(Opening(at_ns, go=False, doubt_until_ns=at_ns + LONG_LEAD_NS))
+        if self._round and at_ns < (self._shown_until_ns or at_ns):
+            self._reset(at_ns)  # nothing before Go counts, but the table was a spoon short
+        elif spare:
+            self._look(at_ns)
+
+    def _look(self, at_ns: int) -> None:
+        """Show the pads as they are."""
+        self._stage.look(at_ns)
+        if self._aftermath:
+            self._aftermath.count(self._stage.surplus, at_ns)
 
     def _review(self, at_ns: int) -> None:
         """Something changed at that time: see whether the phase must follow."""
         if self._claims:
             self._claims.drop_faulty(at_ns)
         if not self._round:
-            self._stage.look(at_ns)
+            self._look(at_ns)
             return
         self._round.review_channels(self._now_ns)
         self._stage.follow_sensors(at_ns)

@@ -104,6 +104,14 @@ class Round:
     def pads(self) -> list[Debouncer]:
         return [pad for pad in self._channels.working() if f"pad {pad.name}" in self._heard]
 
+    def unmoved(self) -> set[str]:
+        """The pads that kept their spoon throughout, and so may be stuck."""
+        reading = self.reading
+        kept = reading.covered.intersection(self.laid) - reading.lifts.keys()
+        if len(kept) > 2 and not reading.lifts:
+            return set()  # the round was more likely scored from memory
+        return kept - reading.undone.keys() - reading.played.keys()
+
     def foul_ns(self) -> int | None:
         """When a put-back after Go stops the round: once it is too late to be a fumble."""
         if not (self.fouls.after_go and self.fouls.put_backs):
@@ -166,7 +174,7 @@ class Round:
         long_lead = any(later - earlier > LONG_LEAD_NS for earlier, later in pairwise(times))
         in_place = why == "scorekeeper" and not taken and not leaving
         spread = len(times) > 2 and times[-1] - times[1] > LONG_LEAD_NS
-        cleared_away = why == "emptied" and len(self.laid) < fouls.setup.pieces - 1 > len(lifts)
+        cleared_away = why == "emptied" and 2 * max(len(self.laid), len(lifts)) < fouls.setup.pieces
         presses, layout = fouls.declarations(), self._channels.layout
         return Scramble(
             self._lifts(lifts),

@@ -74,6 +74,16 @@ class Stage:
             self.surplus = len(covered) - min(self.pieces, len(self.working)) if covered else 0
         return (covered, self.surplus) != before
 
+    def gains_a_spoon(self, down: int, down_at_first: int) -> bool:
+        """Whether so many spoons are more than the room knows of, while it waits for more."""
+        if self.sight.covered is None:
+            return down > down_at_first
+        return self.phase != "live" and down > len(self.sight.covered)
+
+    def loses_a_spare(self, down: int) -> bool:
+        """Whether a spoon has gone that the room was asked to take away, leaving so many."""
+        return self.phase == "setting" and len(self.sight.covered or ()) > down >= self.pieces > 0
+
     def miscount(self, now_ns: int) -> int:
         """The surplus, once it has lasted. A spoon that was seen to leave is no pad's fault."""
         surplus = self.surplus or 0

@@ -219,9 +219,8 @@ class Sensing:
         if self._version != self._ledger.version:
             game_id = sheet.saved.id if sheet else None
             setup = seats.setup(sheet.game, self.wiring.layout) if sheet else None
-            referee.set_up(setup, self._now_ns)
-            if game_id != self._game_id:
-                referee.reset(self._now_ns)
+            follow = referee.set_up if game_id == self._game_id else referee.new_game
+            follow(setup, self._now_ns)
             self._version, self._game_id = self._ledger.version, game_id
             self._failures.pop("storage", None)
         claimable = asking.claimable(sheet, referee.away) if sheet else None

@@ -29,6 +29,7 @@ def spoons(scramble: Scramble, pads: Sequence[str], joint: str = "and") -> str:
     """For a sentence: "spoon 2", "spoon 1 or 2", "the green spoon or spoon 2"."""
     tapes = of_scramble(scramble)
     if tapes.keys().isdisjoint(pads):
-        return f"spoon {listed(pads, joint)}"
+        noun = "spoons" if joint == "and" and len(pads) > 1 else "spoon"
+        return f"{noun} {listed(pads, joint)}"
     names = [f"the {tapes[pad].word} spoon" if pad in tapes else f"spoon {pad}" for pad in pads]
     return listed(names, joint)

@@ -1,0 +1,192 @@
+"""Habits and interruptions that come on top of each other, before a round and after it."""
+
+import pytest
+
+from tests.games import FOUR, SIX, crowd, fouls, grab, lifted, lose
+from tests.referee.test_habits import asking, dealt, nudge
+from tests.sim import families
+from tests.soak import runs
+
+
+@pytest.fixture
+def table(spoons_table):
+    spoons_table.start(*FOUR)
+    return spoons_table
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_fiddling_with_the_next_rounds_spoons_does_not_hide_the_last_round(table, players):
+    table.start(*FOUR[:players])
+    pads = range(1, players)
+    dealt(table)
+    grab(table, *pads)
+    table.wait(20_000)
+    table.put(*pads)
+    table.wait(800)
+    grab(table, *pads)
+    table.lay()
+    assert (table.scramble["doubtful"], asking(table)) == (False, 1)
+
+
+def test_one_spoon_tossed_back_does_not_hide_the_round(table):
+    dealt(table)
+    grab(table, 1, 2, 3)
+    table.put(1)
+    table.wait(12_000)
+    assert (table.scramble["doubtful"], asking(table)) == (False, 1)
+
+
+def test_spoons_that_were_back_in_time_may_still_be_straightened(table):
+    dealt(table)
+    grab(table, 1, 2, 3)
+    table.put(1, 2, 3)
+    table.wait(1500)
+    nudge(table, 1, 5000)
+    assert (table.scramble["doubtful"], asking(table)) == (True, None)
+
+
+def test_mixing_is_no_round_although_a_piece_then_misses_its_pad(table):
+    table.start(*FOUR, mode="regal")
+    table.lay()
+    grab(table, 1, 2, 3, 4)
+    table.wait(3000)
+    dealt(table, 1, 2, 3)
+    assert (table.scramble["doubtful"], asking(table)) == (True, None)
+
+
+def test_a_restart_is_not_taken_for_the_spoons_being_laid(table):
+    dealt(table)
+    table.restart()
+    table.wait(4000)
+    grab(table, 1, 2, 3)
+    table.wait(6000)
+    table.lay()
+    assert (table.scramble["doubtful"], asking(table)) == (False, 1)
+
+
+def test_a_foul_that_is_overruled_after_a_long_argument_does_not_come_back(table):
+    table.start(*FOUR, referee="strict")
+    table.lay()
+    table.go()
+    grab(table, 1)
+    table.wait(25_000)
+    table.overrule()
+    table.lay()
+    table.go()
+    table.wait(9000)
+    grab(table, 1, 2, 3)
+    lose(table, "Bo")
+    assert (table.rounds[0]["scramble"]["id"], asking(table)) == (2, None)
+
+
+@pytest.mark.parametrize(
+    "interrupt",
+    [
+        lambda table: (table.leave("Ed"), table.choose_referee("strict")),
+        lambda table: (table.leave("Ed"), table.undo(), table.leave("Ed")),
+        lambda table: (table.restart(), table.leave("Ed")),
+        lambda table: (table.leave("Ed"), table.wait(11_000)),
+    ],
+    ids=["and a new referee", "twice", "after a restart", "soon after the laying"],
+)
+def test_a_leave_after_a_sneak_is_never_forgotten(table, interrupt):
+    table.start(*SIX[:5])
+    table.lay()
+    grab(table, 1)
+    interrupt(table)
+    grab(table, 2, 3, 4)
+    assert (table.scramble["first"], table.scramble["uncertain"]) == (["2"], True)
+
+
+def test_a_new_referee_in_mid_round_keeps_the_sneak(table):
+    dealt(table)
+    grab(table, 1)
+    table.choose_referee("strict")
+    table.wait(3000)
+    grab(table, 2, 3)
+    assert table.scramble["headline"] == "Spoon 1 went first, by 3.5 s. Show your four!"
+
+
+def test_a_join_that_is_undone_keeps_a_put_back(table):
+    dealt(table)
+    nudge(table, 1, 500)
+    table.join("Ed")
+    table.undo()
+    table.wait(3000)
+    grab(table, 2, 3, 1)
+    assert fouls(table.scramble) == [("1", "put_back")]
+
+
+def test_scoring_an_elimination_a_round_late_keeps_the_round_played_since(table):
+    table.start(*FOUR, mode="classic")
+    dealt(table)
+    grab(table, 1, 2, 3)
+    table.wait(15_000)
+    dealt(table, 1, 2)
+    grab(table, 2, 1)
+    lose(table, "Di")
+    assert (lifted(table.scramble), asking(table)) == (["2", "1"], 2)
+
+
+def test_go_counts_although_a_spoon_was_being_straightened_just_then(table):
+    table.start(*FOUR, referee="strict")
+    dealt(table)
+    grab(table, 1)
+    table.go()
+    table.put(1)
+    table.wait(800)
+    grab(table, 2)
+    assert [each["text"] for each in table.scramble["premature"]] == [
+        "Spoon 2 left only 800 ms after Go."
+    ]
+
+
+@pytest.mark.parametrize("put_on", [1, 7], ids=["straightened", "moved"])
+@pytest.mark.parametrize("after_ms", [4000, 20_000])
+def test_tidying_beside_a_knocked_off_spoon_is_no_part_of_the_scramble(table, put_on, after_ms):
+    table.lay()
+    grab(table, 3)
+    table.wait(after_ms)
+    grab(table, 1)
+    table.put(put_on)
+    table.wait(45_000 - after_ms)
+    grab(table, 2, put_on)
+    scramble = table.scramble
+    assert lifted(scramble) == ["3", "2", str(put_on)]
+    assert (scramble["uncertain"], scramble["doubtful"]) == (True, False)
+
+
+def test_two_spoons_that_left_long_before_the_rest_are_both_named(table):
+    table.lay()
+    grab(table, 3, 1)
+    table.wait(40_000)
+    grab(table, 2)
+    assert table.scramble["headline"].startswith("Spoons 3 and 1 left 40 s before the rest")
+
+
+def test_a_big_table_with_two_spoons_off_their_pads_has_still_played_a_round(table):
+    table.start(*crowd(12))
+    dealt(table, *range(1, 10))
+    grab(table, *range(1, 10))
+    table.wait(20_000)
+    table.lay()
+    assert (table.scramble["partial"], asking(table)) == (True, 1)
+
+
+@pytest.mark.parametrize(("lay_ms", "uncertain"), [(3000, False), (20_000, True)])
+def test_a_spare_spoon_that_leaves_once_the_cards_may_be_out_may_have_been_a_sneak(
+    table, lay_ms, uncertain
+):
+    table.lay(1, 2, 3, 4)
+    table.wait(lay_ms)
+    grab(table, 1)
+    table.wait(4000)
+    grab(table, 2, 3, 4)
+    assert (table.scramble["first"], table.scramble["uncertain"]) == (["2"], uncertain)
+
+
+@pytest.mark.soak
+def test_families_that_fiddle_in_any_order_and_score_late_are_not_misjudged():
+    counts = families.tally(range(runs(15, 600)))
+    assert [counts[wrong] for wrong in families.NEVER] == [0] * len(families.NEVER), counts
+    assert counts["needless question"] <= counts["rounds"] / 100
