@@ -25,7 +25,7 @@ function placeOf(index, pads) {
   const turns = (index + 0.5) / pads.length;
   // A finger needs more room than a crowd's ring has, so pads to tap take two rows.
   if (pads.length > CROWD && pads[0].action) return [...around(turns, index % 2 ? 90 : 130), 23];
-  const ring = Math.min(126, Math.max(104, 76 + 5 * pads.length));
+  const ring = pads.length > CROWD ? 120 : 104;
   const room = 0.9 * ring * Math.sin(Math.PI / Math.max(pads.length, 2));
   return [...around(turns, ring * 1.12, ring), Math.min(PAD - 2, room)];
 }
@@ -66,7 +66,6 @@ function drawnPad({ name, tape, spoon, note, flag, marks, style }, index, pads) 
   const size = Math.max(13, radius * 0.42);
   const likeAClock = pads.length > CROWD && !pads[0].action;
   const [nameX, nameY] = likeAClock ? [-0.23 * x, -0.23 * y] : [0, radius - 3];
-  const flagY = likeAClock ? Math.sign(y || 1) * (radius + 5) : -radius;
   return h(
     "g.spot",
     { ...at(x, y), class: [marks, !spoon && "bare"], style, "data-key": name },
@@ -80,7 +79,8 @@ function drawnPad({ name, tape, spoon, note, flag, marks, style }, index, pads) 
       note && h("text.note", { "font-size": tape ? 15 : 18 }, note),
     ),
     label("called", tape?.word ?? shortened(name, [], 8), size, nameX, nameY),
-    flag && label("flag", flag, size, 0, flagY),
+    // A flag leans to the middle, as on a player's name it would accuse them.
+    flag && !likeAClock && label("flag", flag, size, -0.12 * x, -radius),
   );
 }
 
