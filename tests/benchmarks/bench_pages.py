@@ -87,7 +87,7 @@ def tap_to_change_ms(hub, keeper, watcher):
     hub.post("/api/games", players=PLAYERS, rules={"word": "ABCDEFGHIJKL"})
     for number in range(TAPS):
         keeper.get_by_role("heading", name=f"Round {number + 1} ").wait_for()
-        keeper.locator(".undo[aria-disabled=false]").wait_for()
+        keeper.wait_for_function("() => !document.querySelector('.tile[aria-disabled=true]')")
         watcher.evaluate(WATCH)
         keeper.evaluate(TAP, number % len(PLAYERS))
         times.append(watcher.evaluate("changed") - keeper.evaluate("tapped"))
