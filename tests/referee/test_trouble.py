@@ -88,6 +88,16 @@ def test_pads_that_keep_their_spoon_through_a_played_round_are_named(
     assert (table.phase, table.state["table"]["in_play"]) == ("setting", False)
 
 
+def test_scoring_a_round_that_was_taken_for_tidying_accuses_no_healthy_pad(table):
+    table.start(*FOUR[:3])
+    table.lay()
+    grab(table, 1, 2)
+    table.lay()
+    table.rule("live", spoonless="Bo")
+    table.wait(20_000)
+    assert named(table) == []
+
+
 def test_two_early_grabs_of_one_spoon_accuse_no_healthy_pad(table):
     table.start(*FOUR[:3])
     for _ in range(2):

@@ -47,6 +47,7 @@ class Referee:
         self._claims: Claims | None = None
         self._shown_until_ns: int | None = None  # a lift from before then was not in play
         self._played_out = False  # the table says that everyone grabbed in the last round
+        self._lifted = False  # some spoon has left its pad since the last ruling
         self._outcomes: deque[Outcome] = deque()
 
     # What the table tells it.
@@ -54,6 +55,7 @@ class Referee:
     def new_game(self, setup: Setup | None, now_ns: int) -> None:
         """Follow another game, and drop any round."""
         self._setup, self._stage.pieces = setup, setup.pieces if setup else 0
+        self._lifted = False
         self._reset(now_ns)
 
     def set_up(self, setup: Setup | None, now_ns: int) -> None:
@@ -122,7 +124,7 @@ class Referee:
     def stop(self, now_ns: int) -> None:
         """End the round, whose evidence `peek` gave."""
         if ended := self._round:
-            self._stage.unmoved = ended.unmoved()
+            self._stage.unmoved = ended.unmoved(self._lifted)
             self._played_out = False
             self._reset(now_ns)
             self._aftermath = Aftermath(ended, self._laid_ns, self._settle_ns)
@@ -130,7 +132,7 @@ class Referee:
 
     def scored(self, played_out: bool) -> None:
         """The newest round has its ruling. It was `played_out` if someone lost it by grabbing."""
-        self._aftermath, self._played_out = None, played_out
+        self._aftermath, self._played_out, self._lifted = None, played_out, False
 
     def listen_for(self, scramble: int | None) -> None:
         """Let the seat buttons score this scramble, as long as no other round may be in play."""
@@ -351,6 +353,7 @@ class Referee:
 
     def _on_lift(self, at_ns: int, down: int) -> None:
         """Only a spoon that the room was asked to take away may be shown. `down` are left."""
+        self._lifted = True
         spare = self._stage.loses_a_spare(down)
         if spare and not self._round and at_ns - self._stage.still_ns > DEALING_NS:
             # The cards may be out by now, and a stuck pad may be what made one too many.

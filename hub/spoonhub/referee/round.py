@@ -104,12 +104,12 @@ class Round:
     def pads(self) -> list[Debouncer]:
         return [pad for pad in self._channels.working() if f"pad {pad.name}" in self._heard]
 
-    def unmoved(self) -> set[str]:
+    def unmoved(self, lifted_earlier: bool) -> set[str]:
         """The pads that kept their spoon throughout, and so may be stuck."""
         reading = self.reading
         kept = reading.covered.intersection(self.laid) - reading.lifts.keys()
-        if len(kept) > 2 and not reading.lifts:
-            return set()  # the round was more likely scored from memory
+        if not reading.lifts and (lifted_earlier or len(kept) > 2):
+            return set()  # more likely an earlier round is being scored, from memory
         return kept - reading.undone.keys() - reading.played.keys()
 
     def foul_ns(self) -> int | None:
