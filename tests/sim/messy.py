@@ -73,9 +73,19 @@ def judge(table, truth, referee):
     if next(move.name for move in truth.moves if move.does == "lift") != truth.first_pad:
         yield "another moved first"
     stopped = scramble and scramble["ended"] == "foul"
-    quiet = (zero_ms + grabs[0].at_ms, zero_ms + grabs[-1].at_ms)
+    quiet = (zero_ms + grabs[0].at_ms, zero_ms + bare_ms(truth, grabs))
     if not stopped and any(quiet[0] < at_ms < quiet[1] for at_ms in table.published_ms):
         yield "sneak shown"
+
+
+def bare_ms(truth, grabs):
+    """When the pads first went bare in the scramble. A spork may still be put back after that."""
+    down = 0
+    for move in truth.moves:
+        down += {"put": 1, "lift": -1}.get(move.does, 0)
+        if not down and move.at_ms >= grabs[0].at_ms:
+            return move.at_ms
+    return grabs[-1].at_ms
 
 
 def is_minded(truth, referee, played, grabs):

@@ -18,7 +18,7 @@ class Ended(Struct, frozen=True):
     recording: Recording
 
 
-class Restored(Struct, frozen=True):
+class SpoonsBack(Struct, frozen=True):
     """The spoons of the newest scramble came back as though no round had been played."""
 
 
@@ -29,7 +29,7 @@ class Claimed(Struct, frozen=True):
     buttons: tuple[str, ...]
 
 
-Outcome = Ended | Restored | Claimed
+Outcome = Ended | SpoonsBack | Claimed
 
 
 class Sight(Struct, frozen=True):

@@ -14,7 +14,7 @@ from spoonhub.referee.aftermath import Aftermath
 from spoonhub.referee.channels import Channels, pending
 from spoonhub.referee.claims import Claims
 from spoonhub.referee.closeness import Moment
-from spoonhub.referee.outcomes import Away, Claimed, Ended, Outcome, Restored, Status
+from spoonhub.referee.outcomes import Away, Claimed, Ended, Outcome, SpoonsBack, Status
 from spoonhub.referee.round import Round
 from spoonhub.referee.stage import Stage
 from spoonhub.referee.timeline import Timeline
@@ -22,7 +22,7 @@ from spoonhub.referee.times import DEALING_NS, IN_PLAY_NS, LONG_LEAD_NS
 from spoonhub.referee.wandering import Wandering
 
 WHOLE_ROUND_NS = 24 * 3600 * SECOND
-Step = tuple[int | None, Callable[[int], None]]
+Due = tuple[int | None, Callable[[int], None]]  # when, if ever, and what is then done
 
 
 class Referee:
@@ -184,9 +184,9 @@ class Referee:
             act(at_ns)
         return self._outcomes.popleft()
 
-    def _next_step(self) -> Step:
+    def _next_step(self) -> Due:
         # At equal times a deadline comes before a report: "shorter than" leaves out "equal".
-        steps: tuple[Step, ...] = (
+        steps: tuple[Due, ...] = (
             (self._channels.due_ns(), self._on_debounced),
             self._stillness(),
             (self._round.foul_ns() if self._round else None, partial(self._end, "foul")),
@@ -197,7 +197,7 @@ class Referee:
 
     # Starting a round.
 
-    def _stillness(self) -> Step:
+    def _stillness(self) -> Due:
         """What follows if the spoons go on lying still, and when."""
         stage, surplus = self._stage, self._stage.surplus
         if surplus is None or stage.phase == "live":
@@ -274,7 +274,7 @@ class Referee:
         if not aftermath.restored:
             return ()
         self._score_claims()  # a loser who has owned up knows better
-        self._outcomes.append(Restored())
+        self._outcomes.append(SpoonsBack())
         return aftermath.put_backs(self._channels.covered())
 
     # Following the sensors.

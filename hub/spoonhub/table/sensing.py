@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from spoonhub.data.errors import Conflict, HubError, NotFound
 from spoonhub.data.layout import Layout
 from spoonhub.data.signals import SECOND
-from spoonhub.referee.outcomes import Claimed, Ended, Outcome, Restored, Status
+from spoonhub.referee.outcomes import Claimed, Ended, Outcome, SpoonsBack, Status
 from spoonhub.referee.referee import Referee
 from spoonhub.sensors.backend import Wake
 from spoonhub.sensors.simulated import SimBus, with_buttons
@@ -240,7 +240,7 @@ class Sensing:
             match outcome:
                 case Ended():
                     self._add_scramble(outcome)
-                case Restored():
+                case SpoonsBack():
                     self._mark_restored()
                 case Claimed():
                     self._score_claim(outcome)
