@@ -17,7 +17,7 @@ from spoonhub.data.layout import GO
 from spoonhub.rules import house, modes
 from spoonhub.sim import story
 from spoonhub.sim.bots import Bots
-from spoonhub.sim.paced import PacedTable, Stopped
+from spoonhub.sim.paced import Interrupted, PacedTable
 from spoonhub.sim.plain import plain_table
 from spoonhub.sim.table import SimTable
 from spoonhub.sim.tour import Tour
@@ -65,7 +65,7 @@ def command(
         tempfile.TemporaryDirectory(prefix="spoons-demo-") as folder,
         PacedTable(speed, stopping) as table,
         running_hub(Path(folder), host=host, port=port, clock=table.clock) as hub,
-        suppress(Stopped),
+        suppress(Interrupted),
     ):
         table.hub = hub.table
         wiring = plain_table(players, [GO, *names] if referee == "declared" else [])
@@ -87,7 +87,7 @@ def _tour(speed: float, exits: bool, host: str, port: int) -> None:
         until_stopped() as stopping,
         tempfile.TemporaryDirectory(prefix="spoons-demo-") as folder,
         PacedTable(speed, stopping) as table,
-        suppress(Stopped),
+        suppress(Interrupted),
     ):
         tour = Tour(table)
         with running_hub(

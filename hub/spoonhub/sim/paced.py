@@ -9,7 +9,7 @@ from spoonhub.sim.table import SimTable
 FRAME_S = 0.1
 
 
-class Stopped(Exception):
+class Interrupted(Exception):
     """The program was told to stop while the table waited."""
 
 
@@ -28,7 +28,7 @@ class PacedTable(SimTable):
             frame_ms = min((end_ns - self.now_ns) / MS, FRAME_S * self._speed * 1000)
             super().wait(frame_ms)
             if self._stopping.wait(frame_ms / self._speed / 1000 - (time.monotonic() - began_s)):
-                raise Stopped
+                raise Interrupted
 
     def skip(self, ms: float) -> None:
         """Let this much pass at once."""
