@@ -15,8 +15,8 @@ from tests.hubs import QUICK, hub_here
 HERE = Path(__file__).parent
 PLAYERS = ["Mum", "Dad", "Gran", "Zoë", "Theo", "Priya"]
 LOSERS = ["Dad", "Theo", "Dad", "Mum", "Zoë", "Dad", "Theo", "Priya", "Dad", "Theo", "Mum"]
-COLOURS = ["red", "yellow", "green", "blue", "purple"]
-LIFTS_MS = {"3": 0, "5": 1420, "1": 1431, "4": 1518, "2": 1731}
+COLOURS = ["red", "yellow", "blue", "purple", "green"]
+LIFTS_MS = {"5": 0, "3": 1420, "1": 1431, "4": 1518, "2": 1731}
 FRAME_MS = 70
 LAST_FRAME_MS = 2500
 
