@@ -98,6 +98,23 @@ def test_a_leave_after_a_sneak_is_never_forgotten(table, interrupt):
     assert (table.scramble["first"], table.scramble["uncertain"]) == (["2"], True)
 
 
+@pytest.mark.parametrize(
+    "interrupt",
+    [
+        lambda table: (table.switch_off(2, 3), table.restart()),
+        lambda table: (table.switch_off(1, 2, 3), table.switch_on(1, 2, 3)),
+    ],
+    ids=["a restart", "all off and on"],
+)
+def test_switching_pads_off_gives_no_sneak_away(table, interrupt):
+    dealt(table)
+    grab(table, 1)
+    interrupt(table)
+    state = table.state["table"]
+    assert state["in_play"]
+    assert state["last_covered"] in (None, ["1", "2", "3"])
+
+
 def test_a_new_referee_in_mid_round_keeps_the_sneak(table):
     dealt(table)
     grab(table, 1)

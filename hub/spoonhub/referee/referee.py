@@ -100,8 +100,8 @@ class Referee:
             for channel in sorted(newly):
                 self._round.switch_off(self._channels.wires[channel], self._now_ns)
         self._review(now_ns)
-        if self._round and shown and not self._stage.sight.covered:
-            self._reset(now_ns)  # the only spoon that it knew of was a stuck pad
+        if self._round and shown and self._stage.saw_only_stuck_pads():
+            self._reset(now_ns)
 
     def go(self, now_ns: int) -> None:
         if self._stage.phase == "live":
@@ -299,7 +299,7 @@ class Referee:
         watched = was and (stage.sight.covered is not None or was.reading.lifts)
         if not self._setup or watched:
             return
-        if self._channels.covered() or len(self._channels.working()) < self._setup.pieces:
+        if self._channels.any_spoon() or len(self._channels.working()) < self._setup.pieces:
             stage.look_away(at_ns)
             self._open(Opening(at_ns, go=False))
             self._laid_ns = None

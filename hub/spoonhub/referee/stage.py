@@ -84,6 +84,11 @@ class Stage:
         """Whether a spoon has gone that the room was asked to take away, leaving so many."""
         return self.phase == "setting" and len(self.sight.covered or ()) > down >= self.pieces > 0
 
+    def saw_only_stuck_pads(self) -> bool:
+        """Whether all that it took for spoons was a lone pad, or suspects, now switched off."""
+        seen = self._seen.covered or ()
+        return self.sight.covered == () and (len(seen) == 1 or seen == self._seen.unmoved)
+
     def miscount(self, now_ns: int) -> int:
         """The surplus, once it has lasted. A spoon that was seen to leave is no pad's fault."""
         surplus = self.surplus or 0
