@@ -17,6 +17,7 @@ from tests.sim.tables import BOARDS, NAMES, on_two_boards
 from tests.soak import runs
 
 EVENINGS = runs(25, 1500)
+EQUAL_STAMPS = (413, 483)  # evenings in which the order of reports with one stamp matters
 ODD_NAMES = ['Ann "Ace" O\'Hara', "Bo\\n", "17", "Zoë “Z”", "مريم", "[[step]] # 🥄", "a.b = 1"]
 
 
@@ -135,7 +136,7 @@ def a_change(rng, table):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("seed", range(EVENINGS))
+@pytest.mark.parametrize("seed", sorted({*range(EVENINGS), *EQUAL_STAMPS}))
 def test_an_evening_where_everything_goes_wrong_replays_exactly(seed):
     rng = random.Random(seed)
     players = rng.sample(ODD_NAMES, rng.randint(3, 5))

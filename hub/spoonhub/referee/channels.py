@@ -68,7 +68,8 @@ class Channels:
 
     def expire(self) -> tuple[Wire, Moment | None]:
         """Act on `due_ns` having passed: the pad or button, and its change if confirmed."""
-        channel = min(self._due, key=self._due.__getitem__)
+        # At one stamp a spoon arrives before another leaves, in whatever order they were told.
+        channel = min(self._due, key=lambda each: (self._due[each], not self.known[each].raw))
         change = self.known[channel].expire()
         self._schedule(channel)
         return self.wires[channel], change

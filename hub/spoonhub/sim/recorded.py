@@ -108,8 +108,10 @@ def lines(recording: Recording, layout: Layout) -> list[Line]:
     written = [_line(report, wires) for report in recording.reports]
     written += [Line(at_ns / MS, switch_off=pad) for pad, at_ns in recording.switched_off]
     written += [Line(at_ns / MS, button_off=name) for name, at_ns in recording.buttons_off]
-    # A channel that is switched off and on at once is heard again last.
-    return sorted(written, key=lambda line: (line.at_ms, line.levels is not None))
+    # At one stamp a channel is first lost, then heard again, and only then moves.
+    return sorted(
+        written, key=lambda line: (line.at_ms, bool(line.pad or line.button), bool(line.levels))
+    )
 
 
 def _line(report: Report, wires: dict[str, Wire]) -> Line:
