@@ -11,7 +11,7 @@ from spoonhub.data.layout import GO, Layout
 from spoonhub.data.scrambles import Ending, Opening, PutBack, Setup
 from spoonhub.data.signals import MS, SECOND, Edge, Lost, Report, Snapshot
 from spoonhub.referee.aftermath import Aftermath
-from spoonhub.referee.channels import Channels, pending
+from spoonhub.referee.channels import Channels
 from spoonhub.referee.claims import Claims
 from spoonhub.referee.closeness import Moment
 from spoonhub.referee.outcomes import Away, Claimed, Ended, Outcome, SpoonsBack, Status
@@ -106,7 +106,7 @@ class Referee:
     def go(self, now_ns: int) -> None:
         if self._stage.phase == "live":
             raise Conflict("The round is live already; play on, or stop it.", "already_live")
-        if not self._may_go():
+        if not self._stage.may_go:
             raise Conflict("The spoons are not in place; lay one on each pad first.", "not_ready")
         self._go_live(now_ns)
 
@@ -119,7 +119,8 @@ class Referee:
 
     def peek(self, now_ns: int) -> Ended | None:
         """What stopping the round would show. Changes nothing, in case it cannot be saved."""
-        return self._ended("scorekeeper", min(now_ns, self._now_ns)) if self._round else None
+        at_ns, moved = min(now_ns, self._now_ns), self._wandering.moved
+        return self._round.ended("scorekeeper", at_ns, moved) if self._round else None
 
     def stop(self, now_ns: int) -> None:
         """End the round, whose evidence `peek` gave."""
@@ -200,23 +201,18 @@ class Referee:
     def _stillness(self) -> Due:
         """What follows if the spoons go on lying still, and when."""
         stage, surplus = self._stage, self._stage.surplus
+        lain = partial(stage.lain_ns, watching=self._round is None)
         if surplus is None or stage.phase == "live":
             return None, self._on_settled
         if stage.phase == "setting" and surplus == 0:
-            return self._after_lying(self._settle_ns), self._on_settled
+            return lain(self._settle_ns), self._on_settled
         if stage.phase == "setting" and surplus > 0 and self._round:
             # Nobody took the spare spoon away, so the next lift may be a sneak.
-            return self._after_lying(IN_PLAY_NS), self._on_settled
+            return lain(IN_PLAY_NS), self._on_settled
         if not self._round and surplus <= len(stage.sight.unmoved):
             # Go may be forgotten, a spoon off its pad, or a pad that never moved stuck.
-            return self._after_lying(IN_PLAY_NS), self._on_unasked_play
+            return lain(IN_PLAY_NS), self._on_unasked_play
         return None, self._on_settled
-
-    def _after_lying(self, for_ns: int) -> int | None:
-        """When they will have lain that long. One in the air may prove a bump, so it waits."""
-        due_ns = self._stage.still_ns + for_ns
-        moving = [] if self._round else pending(self._channels.working())
-        return None if any(each.at_ns < due_ns for each in moving) else due_ns
 
     def _on_unasked_play(self, at_ns: int) -> None:
         self._open(Opening(at_ns, go=False))
@@ -231,9 +227,6 @@ class Referee:
         put_backs = self._close_aftermath()
         if mixed:
             self._open(Opening(at_ns, False, put_backs))  # the round that it broke into goes on
-
-    def _may_go(self) -> bool:
-        return self._stage.phase == "ready" or self._stage.surplus == 0
 
     def _go_live(self, at_ns: int) -> None:
         self._stage.phase, self._live_ns = "live", at_ns
@@ -334,10 +327,8 @@ class Referee:
         stage, covered = self._stage, self._channels.covered()
         stage.unmoved.discard(change.name)
         self._wandering.see(covered, stage.pieces)
-        if put:
-            self._on_put(change.at_ns, len(covered))
-        else:
-            self._on_lift(change.at_ns, len(covered))
+        follow = self._on_put if put else self._on_lift
+        follow(change.at_ns, len(covered))
 
     def _on_put(self, at_ns: int, down: int) -> None:
         """A spoon that the room was asked to add may be shown. `down` lie on the pads now."""
@@ -382,20 +373,15 @@ class Referee:
             self._end(ending, at_ns)
 
     def _end(self, why: Ending, at_ns: int) -> None:
-        self._outcomes.append(self._ended(why, self._now_ns))
-        self.stop(at_ns)
-
-    def _ended(self, why: Ending, at_ns: int) -> Ended:
         assert self._round
-        ended = self._round.ended(why, at_ns)
-        moved = tuple(sorted(self._wandering.moved))
-        return replace(ended, scramble=replace(ended.scramble, moved=moved))
+        self._outcomes.append(self._round.ended(why, self._now_ns, self._wandering.moved))
+        self.stop(at_ns)
 
     # The buttons.
 
     def _on_press(self, press: Moment) -> None:
         if press.name == GO:
-            if self._stage.phase != "live" and self._may_go():
+            if self._stage.phase != "live" and self._stage.may_go:
                 self._go_live(press.at_ns)
         elif self._claims and self._setup and press.name in self._setup.seats:
             self._claims.press(press.name, press.at_ns)

@@ -143,7 +143,7 @@ class Round:
             and not any(surely_before(lift, each) for lift in lifts)
         ]
 
-    def ended(self, why: Ending, at_ns: int) -> Ended:
+    def ended(self, why: Ending, at_ns: int, moved: Collection[str]) -> Ended:
         """The evidence, were the round to end now. Changes nothing."""
         recorder, live_ns = self._recorder, self.opening.live_ns
         switches = recorder.switches
@@ -159,9 +159,9 @@ class Round:
             tuple((wire.name, ns) for wire, ns in switches if wire.kind == "button"),
             self.opening.counted_from(live_ns),
         )
-        return Ended(self._scramble(why, at_ns), recording)
+        return Ended(self._scramble(why, at_ns, moved), recording)
 
-    def _scramble(self, why: Ending, at_ns: int) -> Scramble:
+    def _scramble(self, why: Ending, at_ns: int, moved: Collection[str]) -> Scramble:
         reading, fouls, pads = self.reading, self.fouls, self.pads()
         leaving = pending(pad for pad in pads if pad.level and not pad.raw)
         taken = self._gaps.timed((reading.lifts or reading.played).values())
@@ -187,6 +187,7 @@ class Round:
             why,
             doubtful=in_place or spread or cleared_away,
             interrupted=interrupted,
+            moved=tuple(sorted(moved)),
             ring=tuple(pad.name for pad in layout.pads),
             laid=self.laid,
             colours=() if fouls.setup.swaps else layout.colours,

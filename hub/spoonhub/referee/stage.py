@@ -6,7 +6,7 @@ and from then on only commands, time and spoons being added can change it.
 
 from msgspec.structs import replace
 
-from spoonhub.referee.channels import Channels
+from spoonhub.referee.channels import Channels, pending
 from spoonhub.referee.outcomes import Phase, Sight
 from spoonhub.referee.times import MISCOUNT_NS
 
@@ -73,6 +73,16 @@ class Stage:
         else:
             self.surplus = len(covered) - min(self.pieces, len(self.working)) if covered else 0
         return (covered, self.surplus) != before
+
+    @property
+    def may_go(self) -> bool:
+        return self.phase == "ready" or self.surplus == 0
+
+    def lain_ns(self, for_ns: int, watching: bool) -> int | None:
+        """When the spoons will have lain that long. It waits to see if one in the air is a bump."""
+        due_ns = self.still_ns + for_ns
+        moving = pending(self._channels.working()) if watching else []
+        return None if any(each.at_ns < due_ns for each in moving) else due_ns
 
     def gains_a_spoon(self, down: int, down_at_first: int) -> bool:
         """Whether so many spoons are more than the room knows of, while it waits for more."""
