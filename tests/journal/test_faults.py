@@ -33,6 +33,8 @@ def test_after_sigkill_every_answered_ruling_is_there_once(tmp_path):
             assert hub.state()["version"] >= version
             if kill % 10 == 0:
                 hub.post("/api/games", players=FOUR, mode="regal")
+            # However slow the machine, one ruling is answered before the kill.
+            version = hub.post("/api/rounds", premature="Ann")["version"]
             answered = rulings(hub)
             threading.Timer(rng.uniform(0, 0.1), hub.process.kill).start()
             with suppress(OSError, http.client.HTTPException):

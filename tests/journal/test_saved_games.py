@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from spoonhub.journal.opening import JOURNAL_FILE
+from spoonhub.journal.schema import FORMAT
 from tests.hubs import hub_here
 
 SAVED = Path(__file__).with_name("saved")
@@ -21,8 +22,9 @@ def cut_to(shape, value):
     return value
 
 
-@pytest.mark.parametrize("saved", sorted(SAVED.glob("*.sqlite3")), ids=lambda path: path.stem)
-def test_a_saved_journal_opens_whole_and_play_goes_on(tmp_path, saved):
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_saved_journal_opens_whole_and_play_goes_on(tmp_path, number):
+    saved = SAVED / f"format-{number}.sqlite3"
     shutil.copy(saved, tmp_path / JOURNAL_FILE)
     shown = json.loads(saved.with_suffix(".json").read_bytes())
     with hub_here(tmp_path) as hub:

@@ -139,7 +139,9 @@ def play_game(rng, mode, referee, seen):
                 judge_times(truth, scramble, referee, skew_ms)
                 judge_secrecy(table, truth, scramble)
                 assert last["ruling"] == truth.ruling
-                assert table.by_hand == (referee != "declared" or bool(truth.early))
+                # No button says that whoever had four lost the spoon: that takes a person.
+                robbed = truth.four == truth.ruling.get("spoonless")
+                assert table.by_hand == (referee != "declared" or bool(truth.early) or robbed)
                 assert not table.stopped
             except Exception as error:
                 error.add_note(f"{truth}\n{last}")
