@@ -46,7 +46,9 @@ def test_the_doctor_passes_a_copied_table_file_and_names_a_busy_pin(pi):
     wait_for(lambda: 17 in claimed_pins(pi), "the other program")
     assert "Pi pin 17 (pad 1) cannot be used" in pi.run("spoons doctor", status=1)
     pi.run(f"kill {other}")
-    assert restart(pi).until(lambda state: state["table"]["covered"] == ["3"])
+    hub = restart(pi)
+    hub.post("/api/games", players=PLAYERS)  # in the old game, a round may be in play
+    assert hub.until(lambda state: state["table"]["covered"] == ["3"])
 
 
 def play_rounds(pi, model):
