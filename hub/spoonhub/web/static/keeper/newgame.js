@@ -30,11 +30,13 @@ const onOffer = (count) => api("GET", `/api/presets?players=${count}`);
 export async function setUpNewGame() {
   if (opening) return;
   opening = true;
+  const gameId = desk.state.game?.id;
   try {
     const { games } = await api("GET", "/api/games");
     const last = desk.state.game ?? (games[0] && (await api("GET", `/api/games/${games[0].id}`)));
     const seated = last?.players.map((each) => each.name) ?? [];
     const { presets, modes } = await onOffer(seated.length);
+    if (desk.state.game?.id !== gameId) return; // another screen has started one meanwhile
     const { mode = presets[0].mode, rematch_rules: rules = {} } = last ?? {};
     const played = games.flatMap((game) => game.players.map((each) => each.name));
     const referee = rules.referee ?? "relaxed";
@@ -55,8 +57,9 @@ export async function setUpNewGame() {
     hold();
   } catch (error) {
     complain(error);
+  } finally {
+    opening = false;
   }
-  opening = false;
 }
 
 // Enough to say so at once. The hub knows more ways in which names look alike.
