@@ -18,9 +18,9 @@ FLAGS = (
 
 
 def find():
-    return next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    # The headless shell comes first: the whole browser draws its own toolbar for every page.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
