@@ -5,10 +5,11 @@ import json
 import os
 import selectors
 import socket
+import sqlite3
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -187,8 +188,9 @@ def history(folder, games):
             table.lay()
             grab(table, *range(1, table.game["spoons"] + 1))
             table.rule(spoonless=loser, four="Ann")
+    with closing(sqlite3.connect(folder / JOURNAL_FILE)) as db:
         copies = f"WITH RECURSIVE c(n) AS (SELECT 1 UNION SELECT n+1 FROM c WHERE n<{games - 1})"
-        journal.db.executescript(f"""
+        db.executescript(f"""
             BEGIN;
             {copies} INSERT INTO games SELECT 1+n, started_at, 1+30*n, 0, summary FROM c, games;
             {copies} INSERT INTO scrambles SELECT id+29*n, 1+n, at, body, recording
