@@ -142,3 +142,8 @@ def play_twins(seed):
 def test_twin_tables_show_the_same_whether_or_not_a_spoon_has_gone(batch):
     seeds = range(batch, TWINS, 5)
     assert sum(map(play_twins, seeds)) > 10 * len(seeds)
+
+
+@pytest.mark.parametrize("seed", [995, 1250])
+def test_a_restart_hides_a_sneak_when_the_other_board_has_only_a_switched_off_pad(seed):
+    assert play_twins(seed) > 0

@@ -91,9 +91,9 @@ class Channels:
     def covered(self) -> tuple[str, ...]:
         return tuple(pad.name for pad in self.working() if pad.level)
 
-    def any_spoon(self) -> bool:
-        """Whether any pad feels one, even a pad that is switched off or flickering."""
-        return any(each.level for each in self.known.values() if isinstance(each, Debouncer))
+    def known_pads(self) -> list[Debouncer]:
+        """Every pad whose level is known, even one that is switched off or flickering."""
+        return [each for each in self.known.values() if isinstance(each, Debouncer)]
 
     def under_way(self) -> list[Edge]:
         """The edges of every movement that has not yet come to rest."""

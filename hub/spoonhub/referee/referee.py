@@ -277,10 +277,10 @@ class Referee:
         if not isinstance(report, Snapshot):
             self._take(report, at_ns)
             return
-        known = len(self._channels.pads())
+        known = len(self._channels.known_pads())
         for each in self._channels.snapshot(report):
             self._take(each, at_ns)
-        if len(self._channels.pads()) > known:
+        if len(self._channels.known_pads()) > known:
             if not self._played_out:
                 self._stage.unmoved.update(self._channels.covered())
             self._assume_play(at_ns)
@@ -292,7 +292,8 @@ class Referee:
         watched = was and (stage.sight.covered is not None or was.reading.lifts)
         if not self._setup or watched:
             return
-        if self._channels.any_spoon() or len(self._channels.working()) < self._setup.pieces:
+        any_spoon = any(pad.level for pad in self._channels.known_pads())
+        if any_spoon or len(self._channels.working()) < self._setup.pieces:
             stage.look_away(at_ns)
             self._open(Opening(at_ns, go=False))
             self._laid_ns = None
