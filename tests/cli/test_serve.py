@@ -2,6 +2,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -47,7 +48,11 @@ def test_a_data_folder_that_is_a_file_is_refused(tmp_path):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_stop_the_hub_any_way_you_like_and_the_game_goes_on(tmp_path, how):
-    with hub_process(tmp_path, stderr=subprocess.PIPE) as hub, hub.events():
+    as_in_a_terminal = partial(signal.signal, how, signal.SIG_DFL)  # even under nohup
+    with (
+        hub_process(tmp_path, stderr=subprocess.PIPE, preexec_fn=as_in_a_terminal) as hub,
+        hub.events(),
+    ):
         hub.post("/api/games", players=THREE)
         shown = hub.post("/api/rounds", spoonless="Bo")
         hub.process.send_signal(how)

@@ -136,6 +136,7 @@ def a_change(rng, table):
 
 
 @pytest.mark.soak
+@pytest.mark.filterwarnings("ignore:Lifts are still pending")  # one of the things that go wrong
 @pytest.mark.parametrize("seed", sorted({*range(EVENINGS), *EQUAL_STAMPS}))
 def test_an_evening_where_everything_goes_wrong_replays_exactly(seed):
     rng = random.Random(seed)
