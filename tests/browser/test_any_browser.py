@@ -64,3 +64,13 @@ def test_a_command_in_a_sentence_is_shown_without_backticks(sim_hub, open_page):
     page.goto("/")
     shows(page, "run “spoons doctor”.")
     expect(standing(page, "`sudo Ann`")).to_be_visible()
+
+
+def test_players_may_be_named_like_the_fields_of_the_state(sim_hub, open_page):
+    names = ["error", "text", "absent", "constructor", "__proto__"]
+    sim_hub.post("/api/games", players=names, rules={"extra_lives": dict.fromkeys(names, 1)})
+    page = open_page(sim_hub, "/score", scripts=[HURRY])
+    tile(page, "text").click()
+    shows(page, "text has S.")
+    page.goto("/")
+    expect(standing(page, "text").locator(".got")).to_have_text("S")

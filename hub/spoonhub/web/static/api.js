@@ -2,12 +2,13 @@ const PATIENCE_MS = 8000;
 const SENTENCES = ["error", "text", "fault", "problems", "absent"];
 
 // The hub's sentences serve terminals too, where a command stands between backticks.
-const quoted = (text) => text.replace(/`((?:sudo|spoons) [^`]+)`/g, "“$1”");
+// A player or a pad may be named like one of their keys, and then the value is no sentence.
+const quoted = (value) => value?.replace?.(/`((?:sudo|spoons) [^`]+)`/g, "“$1”") ?? value;
 
 /** Anything that the hub sends, with its sentences fit for a screen. */
 export const parse = (json) =>
   JSON.parse(json, (key, value) => {
-    if (!value || !SENTENCES.includes(key)) return value;
+    if (!SENTENCES.includes(key)) return value;
     return Array.isArray(value) ? value.map(quoted) : quoted(value);
   });
 
