@@ -2,9 +2,19 @@
 
 from playwright.sync_api import expect
 
+from spoonhub.web import places
 from tests.benchmarks.bench_pages import MOST_BYTES, first_load
 from tests.browser.chromium import TV
-from tests.browser.screens import FAMILY, LISTEN, check_usable, scramble, shows, standing, tap
+from tests.browser.screens import (
+    FAMILY,
+    HURRY,
+    LISTEN,
+    check_usable,
+    scramble,
+    shows,
+    standing,
+    tap,
+)
 
 ODD = ["Bartholomew-Maximilian Featherstonehaugh", "Zoë", "محمد", "שרה (", "🦄", "<img src=x>"]
 CROWD = [*ODD, *(f"Cousin {n}" for n in range(14))]
@@ -83,6 +93,20 @@ def test_a_round_is_called_once_from_going_live_to_the_winner(sim_hub, open_page
         *(392, 330, "Bo is out."),
         *(523, 659, 784, 1047, 784, 1047, "Ann wins!"),
     ]
+
+
+def test_a_page_that_has_to_poll_makes_each_call_once(sim_hub, open_page, monkeypatch):
+    monkeypatch.setattr(places, "WATCHER_STREAMS", 0)
+    sim_hub.post("/api/games", players=FAMILY)
+    sim_hub.post("/api/rounds", spoonless="Ann")
+    page = open_page(sim_hub, "/", paired=False, scripts=[HURRY, LISTEN], refusals=["503"])
+    shows(page, "Ann has S.")
+    tap(page, "Turn sound on")
+    for name in ("Bo", "Cy"):
+        sim_hub.post("/api/rounds", spoonless=name)
+        heard(page, f"{name} has S.")
+    spoken = [each for each in page.evaluate("heard") if isinstance(each, str)]
+    assert spoken == ["Sound is on.", "Bo has S.", "Cy has S."]
 
 
 def test_motion_is_only_for_those_who_want_it(sim_hub, open_page):

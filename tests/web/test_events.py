@@ -108,6 +108,18 @@ def test_only_a_stream_that_asks_gets_them_and_only_from_then_on(sim_hub):
                 break
 
 
+def test_a_poll_gets_each_once_and_none_from_before_it_began(sim_hub):
+    sim_hub.post("/api/games", players=THREE)
+    sim_hub.post("/api/rounds", spoonless="Ann")
+    first = sim_hub.get("/api/poll")
+    assert (first["state"], first["events"]) == (sim_hub.state(), [])
+    sim_hub.post("/api/rounds", spoonless="Bo")
+    second = sim_hub.get(f"/api/poll?since={first['since']}")
+    assert second["events"] == [{"name": "ruling", "words": "Bo has S."}]
+    for since in (second["since"], "", 99):  # the last is from before a restart
+        assert sim_hub.get(f"/api/poll?since={since}")["events"] == []
+
+
 def test_a_slow_reader_gets_the_newest_in_order():
     feed = publisher.Publisher()
     as_it_was = []
@@ -116,7 +128,7 @@ def test_a_slow_reader_gets_the_newest_in_order():
         feed.hear(Happened("ruling", str(n)))
 
     def heard_since(earlier):
-        return [int(re.search(rb"\d+", each)[0]) for each in feed.news.events_since(earlier)]
+        return [int(each.words) for each in feed.news.events_since(earlier.total)]
 
     assert heard_since(as_it_was[0]) == list(range(5, len(as_it_was)))
     assert heard_since(as_it_was[-2]) == [len(as_it_was) - 2, len(as_it_was) - 1]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from spoonhub.table.events import Changed, Event
+from spoonhub.table.events import Changed, Event, Happened
 
 EVENTS_KEPT = 100  # a reader that falls further behind misses the oldest
 
@@ -18,15 +18,16 @@ class News(NamedTuple):
 
     state: bytes = b""  # JSON
     total: int = 0  # how many named events there have been
-    recent: tuple[bytes, ...] = ()  # the last of them, each as the stream sends it
+    recent: tuple[Happened, ...] = ()  # the last of them
 
-    def events_since(self, earlier: "News") -> tuple[bytes, ...]:
-        unheard = self.total - earlier.total
-        return self.recent[-unheard:] if unheard else ()
+    def events_since(self, total: int) -> tuple[Happened, ...]:
+        """Those that came after the first `total`."""
+        unheard = self.total - total
+        return self.recent[-unheard:] if unheard > 0 else ()
 
 
 class Publisher:
-    """A subscriber to the table, which encodes each state and event once for all the streams."""
+    """A subscriber to the table, which encodes each state once for all the streams."""
 
     def __init__(self) -> None:
         self.news = News()
@@ -40,8 +41,7 @@ class Publisher:
             self.news = self.news._replace(state=msgspec.json.encode(event.state))
         else:
             state, total, recent = self.news
-            sent = b"event: %b\ndata: %b\n\n" % (event.name.encode(), msgspec.json.encode(event))
-            self.news = News(state, total + 1, (*recent, sent)[-EVENTS_KEPT:])
+            self.news = News(state, total + 1, (*recent, event)[-EVENTS_KEPT:])
         self.rouse()
 
     @contextmanager

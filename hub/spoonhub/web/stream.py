@@ -1,13 +1,15 @@
-"""Live updates, as server-sent events."""
+"""Live updates: as server-sent events, or by polling for whoever cannot have a stream."""
 
 import time
 from collections.abc import Callable, Iterator
 from queue import Empty
 
+import msgspec
 from flask import Blueprint, Response, current_app, request
 from flask.blueprints import BlueprintSetupState
 
-from spoonhub.web.context import hub, state
+from spoonhub.table.events import Happened
+from spoonhub.web.context import answer, hub, state
 from spoonhub.web.guards import BROWSER_COOKIE, is_scorekeeper
 from spoonhub.web.places import Place, Places
 from spoonhub.web.publisher import Publisher
@@ -25,6 +27,13 @@ def _make_places(setup: BlueprintSetupState) -> None:
 
 
 routes.add_url_rule("/api/state", view_func=state)
+
+
+@routes.get("/api/poll")
+def poll() -> Response:
+    news = hub().publisher.news
+    missed = news.events_since(request.args.get("since", news.total, type=int))
+    return answer({"state": msgspec.Raw(news.state), "events": missed, "since": news.total})
 
 
 @routes.get("/api/events")
@@ -49,7 +58,7 @@ def _events(publisher: Publisher, gone: Callable[[], bool], named: bool) -> Iter
             news = publisher.news
             due = b"" if news.state is sent.state else b"data: %b\n\n" % news.state
             if named:
-                due += b"".join(news.events_since(sent))
+                due += b"".join(map(_as_sent, news.events_since(sent.total)))
             sent, now = news, time.monotonic()
             if due or now >= ping_at:
                 yield due or PING
@@ -58,3 +67,7 @@ def _events(publisher: Publisher, gone: Callable[[], bool], named: bool) -> Iter
                 bell.get(timeout=ping_at - now)
             except Empty:
                 continue
+
+
+def _as_sent(event: Happened) -> bytes:
+    return b"event: %b\ndata: %b\n\n" % (event.name.encode(), msgspec.json.encode(event))

@@ -8,14 +8,15 @@ const POLLS_A_TRY = 10;
 const NAMED = ["live", "foul", "round_over", "ruling", "game_over"];
 
 /**
- * Call `show` with each state: from the stream, or by polling while that cannot be had.
- * Call `hear` with each named event, which only the stream brings.
+ * Call `show` with each state and `hear` with each named event: from the stream, or by polling
+ * while that cannot be had.
  */
 export function follow(show, hear = () => {}) {
   let stream;
   let timer;
   let turn = 0;
   let polls = 0;
+  let since = ""; // where the last poll left off; empty after a gap, so that old calls stay silent
 
   function drop() {
     stream?.close();
@@ -25,6 +26,7 @@ export function follow(show, hear = () => {}) {
 
   function heard() {
     polls = 0;
+    since = "";
     byId("stale").hidden = true;
     clearTimeout(timer);
     timer = setTimeout(poll, SILENCE_MS);
@@ -33,7 +35,10 @@ export function follow(show, hear = () => {}) {
   function connect() {
     drop();
     // A browser has only six connections to the hub for all its tabs.
-    if (document.hidden) return;
+    if (document.hidden) {
+      since = "";
+      return;
+    }
     stream = new EventSource("/api/events?named=1");
     for (const name of NAMED) stream.addEventListener(name, ({ data }) => hear(JSON.parse(data)));
     stream.addEventListener("ping", heard);
@@ -47,12 +52,17 @@ export function follow(show, hear = () => {}) {
 
   async function poll() {
     const mine = drop();
-    const state = await api("GET", "/api/state", null, FIRST_EVENT_MS).catch(() => null);
+    const news = await api("GET", `/api/poll?since=${since}`, null, FIRST_EVENT_MS).catch(
+      () => null,
+    );
     if (mine !== turn) return;
-    byId("stale").hidden = Boolean(state);
-    polls = state ? polls + 1 : 0;
+    byId("stale").hidden = Boolean(news);
+    polls = news ? polls + 1 : 0;
+    since = news?.since ?? "";
     timer = setTimeout(polls % POLLS_A_TRY === 1 ? connect : poll, POLL_MS);
-    if (state) show(state);
+    if (!news) return;
+    show(news.state);
+    for (const event of news.events) hear(event);
   }
 
   document.addEventListener("visibilitychange", connect);
