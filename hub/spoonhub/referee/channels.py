@@ -1,15 +1,12 @@
 """What is known of every pad and button."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Collection, Iterable
 
 from spoonhub.data.layout import Layout, Wire
 from spoonhub.data.signals import MS, Edge, Gap, Snapshot
 from spoonhub.referee.closeness import Moment
 from spoonhub.referee.debounce import ButtonDebouncer, Debouncer
 from spoonhub.referee.recorder import Recorder
-
-D = TypeVar("D", Debouncer, ButtonDebouncer)
 
 
 class Channels:
@@ -20,6 +17,9 @@ class Channels:
         self.wires = {wire.channel: wire for wire in layout.wires}
         self.known: dict[str, Debouncer | ButtonDebouncer] = {}
         self.off: frozenset[str] = frozenset()  # the channels that the family switched off
+        # Those that are known and switched on, in the table file's order.
+        self.pads: list[Debouncer] = []
+        self.buttons: list[ButtonDebouncer] = []
         self._wobble_ns = layout.timing.wobble_ms * MS
         self._lead_in = Recorder(0)  # each channel's edges since it was last at rest
         self._due: dict[str, int] = {}
@@ -48,6 +48,7 @@ class Channels:
             elif self.known[channel].raw != on:
                 clock_error_ns = self._clock_error_ns.get(source, 0)
                 missed.append(Edge(source, channel, on, at_ns, wire.error_ns, clock_error_ns))
+        self._list_in_use()
         since_ns = self._snapshot_ns.get(source, at_ns)
         self._snapshot_ns[source] = at_ns
         return [Gap(source, since_ns, at_ns), *missed] if missed else []
@@ -62,6 +63,17 @@ class Channels:
             if wire.source == source:
                 self.known.pop(channel, None)
                 self._due.pop(channel, None)
+        self._list_in_use()
+
+    def switch_off(self, channels: Collection[str]) -> None:
+        """Leave out just these."""
+        self.off = frozenset(channels)
+        self._list_in_use()
+
+    def _list_in_use(self) -> None:
+        in_use = [self.known.get(channel) for channel in self.wires if channel not in self.off]
+        self.pads = [each for each in in_use if isinstance(each, Debouncer)]
+        self.buttons = [each for each in in_use if isinstance(each, ButtonDebouncer)]
 
     def due_ns(self) -> int | None:
         return min(self._due.values(), default=None)
@@ -74,19 +86,8 @@ class Channels:
         self._schedule(channel)
         return self.wires[channel], change
 
-    def pads(self) -> list[Debouncer]:
-        """Those that are known and switched on, in the table file's order."""
-        return self._in_use(Debouncer)
-
-    def buttons(self) -> list[ButtonDebouncer]:
-        return self._in_use(ButtonDebouncer)
-
-    def _in_use(self, kind: type[D]) -> list[D]:
-        known = (self.known.get(channel) for channel in self.wires if channel not in self.off)
-        return [each for each in known if isinstance(each, kind)]
-
     def working(self) -> list[Debouncer]:
-        return [pad for pad in self.pads() if not pad.chattering]
+        return [pad for pad in self.pads if not pad.chattering]
 
     def covered(self) -> tuple[str, ...]:
         return tuple(pad.name for pad in self.working() if pad.level)

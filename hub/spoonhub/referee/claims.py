@@ -28,7 +28,7 @@ class Claims:
 
     def drop_faulty(self, at_ns: int) -> None:
         """A press counts for nothing once its button is held, flickering, lost or switched off."""
-        sound = (b.name for b in self._channels.buttons() if not b.held and not b.chattering)
+        sound = (b.name for b in self._channels.buttons if not b.held and not b.chattering)
         if not set(self.pressed).issubset(sound):
             self._start_over(at_ns)
 
@@ -39,7 +39,7 @@ class Claims:
         if not self.listening:
             return self._last_ns + QUIET_NS
         # It waits for the buttons to be let go, as one may be under an elbow.
-        down = (button.name for button in self._channels.buttons() if button.level)
+        down = (button.name for button in self._channels.buttons if button.level)
         if self.pressed and set(self.pressed).isdisjoint(down):
             return self._last_ns + (CONFIRM_NS if self.complete else PATIENCE_NS)
         return None

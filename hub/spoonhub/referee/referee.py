@@ -95,7 +95,7 @@ class Referee:
     def switch_off(self, channels: Collection[str], now_ns: int) -> None:
         """Leave out just these pads and buttons, from now on."""
         shown, newly = self._stage.sight.covered, set(channels) - self._channels.off
-        self._channels.off = frozenset(channels)
+        self._channels.switch_off(channels)
         if self._round:
             for channel in sorted(newly):
                 self._round.switch_off(self._channels.wires[channel], self._now_ns)

@@ -89,7 +89,7 @@ class Round:
 
     def review_channels(self, at_ns: int) -> None:
         """Stop trusting a faulty button, and take up whatever has come back and is at rest."""
-        for button in self._channels.buttons():
+        for button in self._channels.buttons:
             if button.chattering or button.held:
                 self.fouls.distrust(button.name, button.since_ns)
         for channel, wire in self._channels.wires.items():

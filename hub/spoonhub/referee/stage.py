@@ -31,13 +31,13 @@ class Stage:
 
     def look(self, at_ns: int) -> None:
         """Show the pads and buttons as they are."""
-        covered, buttons = self._channels.covered(), self._channels.buttons()
+        covered, buttons = self._channels.covered(), self._channels.buttons
         if (before := self._seen.covered or ()) != covered:
             self._being_laid = len(covered) > len(before)
         self._seen = Sight(
             covered,
             tuple(pad for pad in covered if pad in self.unmoved),
-            tuple(pad.name for pad in self._channels.pads() if pad.chattering),
+            tuple(pad.name for pad in self._channels.pads if pad.chattering),
             tuple(button.name for button in buttons if button.chattering),
             tuple(button.name for button in buttons if button.held),
         )
@@ -57,8 +57,8 @@ class Stage:
     def _recount(self) -> bool:
         """Say whether the count of spoons has changed, and so needs time to settle."""
         before, seen = (self.sight.covered, self.surplus), self._seen
-        pads = [pad.name for pad in self._channels.pads()]
-        buttons = [button.name for button in self._channels.buttons()]
+        pads = [pad.name for pad in self._channels.pads]
+        buttons = [button.name for button in self._channels.buttons]
         self.working = tuple(pad for pad in pads if pad not in seen.flickering_pads)
         covered = seen.covered and _among(seen.covered, pads)
         self.sight = Sight(

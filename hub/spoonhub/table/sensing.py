@@ -223,7 +223,9 @@ class Sensing:
             follow(setup, self._now_ns)
             self._version, self._game_id = self._ledger.version, game_id
             self._failures.pop("storage", None)
-        claimable = asking.claimable(sheet, referee.away) if sheet else None
+        claimable = None
+        if sheet and self.wiring.layout.buttons:
+            claimable = asking.claimable(sheet, referee.away)
         if claimable != self._claimable:
             self._failures.pop("claim_doubted", None)
         self._claimable = claimable
