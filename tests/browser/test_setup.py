@@ -13,7 +13,7 @@ from spoonhub.data.layout import Board
 from spoonhub.setup import session
 from spoonhub.table import pad_commands
 from tests.browser.chromium import PHONE, TV
-from tests.firmware.emulator import EmulatedUno
+from tests.firmware.emulator import EmulatedUno, be_patient
 from tests.hubs import QUICK, hub_here
 from tests.sensors.mpr121.model import Chip, i2c
 from tests.setup.parts import nothing_plugged_in, switch  # noqa: F401
@@ -70,6 +70,7 @@ class Parent:
 
 @pytest.fixture
 def uno(tmp_path, monkeypatch):
+    be_patient(monkeypatch)
     with EmulatedUno(tmp_path / "uno") as board:
         monkeypatch.setenv("SPOONS_PORTS", board.port)
         yield board

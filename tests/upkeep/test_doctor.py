@@ -16,7 +16,7 @@ from spoonhub.sensors import pi_pins
 from spoonhub.sensors.boards import finding, link, protocol
 from spoonhub.upkeep import doctor, service
 from spoonhub.upkeep.computer import Account
-from tests.firmware.emulator import EmulatedUno
+from tests.firmware.emulator import EmulatedUno, be_patient
 from tests.hubs import hub_here
 from tests.sensors.mpr121.model import Chip, i2c
 from tests.upkeep.stage import free_port
@@ -124,6 +124,7 @@ def test_chips_are_looked_for_without_being_changed(visit, tmp_path):
 
 
 def test_an_uno_is_found_tried_and_told_when_it_is_busy_or_old(visit, tmp_path, monkeypatch):
+    be_patient(monkeypatch)
     with EmulatedUno(tmp_path / "uno") as uno:
         monkeypatch.setenv("SPOONS_PORTS", uno.port)
         assert f"{uno.port}: uno, id {uno.id}" in visit().said
