@@ -18,9 +18,9 @@ test: .venv/has-test
 test-all: debian-packages
 	SPOONS_NO_SKIPS=1 $(MAKE) test
 
-# The tests share one guest, so a failure would spoil those after it.
+# Each file's tests share a guest, so a failure would spoil those after it.
 test-pi: .venv/has-test
-	$(BIN)/pytest tests/pi --exitfirst --verbose $(ARGS)
+	$(BIN)/pytest tests/pi -n 2 --dist loadfile --exitfirst --verbose $(ARGS)
 
 lint: .venv/has-test .venv/has-lint node_modules/.bin/biome
 	$(BIN)/ruff check .

@@ -19,7 +19,7 @@ def installed(tmp_path_factory):
 
 @pytest.fixture
 def pi(installed, monkeypatch):
-    """The guest, running. Booting is slow, so the tests share it, and each lays its own table."""
+    """The guest, running. Booting is slow, so a file's tests share it. Each lays its table."""
     monkeypatch.setattr(hubs, "PATIENCE_S", 300)
     guest, _ = installed
     if not guest.is_on:

@@ -1,4 +1,4 @@
-"""Tables and rounds on the guest's pins."""
+"""Tables, rounds and games on the guest's pins and its hub."""
 
 PINS = {"1": 17, "2": 27, "3": 22, "4": 23, "5": 24, "6": 25, "7": 5, "8": 6}
 GO_PIN = 26
@@ -41,3 +41,14 @@ def claimed_pins(pi):
     """Each pin that some program holds, with how it holds it."""
     lines = pi.run('gpioinfo "$(basename "$(readlink /run/header)")"').splitlines()
     return {int(line.split()[1].rstrip(":")): line for line in lines if "[used" in line}
+
+
+def game_under_way(pi):
+    hub = pi.hub()
+    hub.post("/api/games", players=PLAYERS[:3])
+    hub.post("/api/rounds", spoonless="Bo")
+    return letters(hub)
+
+
+def venv_in_use(pi):
+    return pi.run("systemctl show -p ExecStart spoonhub | grep -oP 'path=/opt/spoonhub/\\K\\w'")

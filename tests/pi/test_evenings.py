@@ -11,11 +11,13 @@ from tests.pi.tables import (
     TABLE_FILE,
     claimed_pins,
     contact_table,
+    game_under_way,
     grab,
     lay,
     letters,
     order,
     restart,
+    venv_in_use,
 )
 
 EMPTY, SPOON, HAND = 700, 640, 400  # an electrode's readings
@@ -172,6 +174,18 @@ def test_a_bad_table_file_is_named_and_the_game_goes_on_by_hand(pi):
     assert letters(hub)["Bo"] == "S"
     assert hub.post("/api/setup/open")["open"]
     hub.post("/api/setup/cancel")
+
+
+def test_an_upgrade_that_does_not_start_goes_back(pi):
+    score, old = game_under_way(pi), venv_in_use(pi)
+    said = pi.run(
+        """cp -r /media/shared/clone /tmp/broken
+        echo 'raise SystemExit(1)' >>/tmp/broken/hub/spoonhub/cli/serve.py
+        /tmp/broken/pi/install --port 9000""",
+        status=2,
+    )
+    assert "Going back" in said
+    assert (letters(pi.hub()), venv_in_use(pi)) == (score, old)
 
 
 def test_the_dashboard_shuts_the_pi_down_while_somebody_is_logged_in(pi):

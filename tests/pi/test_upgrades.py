@@ -1,31 +1,8 @@
-"""pi/install on a Pi that has the hub already."""
+"""Power cuts while pi/install upgrades the hub, and its removal."""
 
-from tests.pi.tables import PLAYERS, letters, restart
+from tests.pi.tables import game_under_way, letters, restart, venv_in_use
 
 UNIT_FILE = "/etc/systemd/system/spoonhub.service"
-
-
-def game_under_way(pi):
-    hub = pi.hub()
-    hub.post("/api/games", players=PLAYERS[:3])
-    hub.post("/api/rounds", spoonless="Bo")
-    return letters(hub)
-
-
-def venv_in_use(pi):
-    return pi.run("systemctl show -p ExecStart spoonhub | grep -oP 'path=/opt/spoonhub/\\K\\w'")
-
-
-def test_an_upgrade_that_does_not_start_goes_back(pi):
-    score, old = game_under_way(pi), venv_in_use(pi)
-    said = pi.run(
-        """cp -r /media/shared/clone /tmp/broken
-        echo 'raise SystemExit(1)' >>/tmp/broken/hub/spoonhub/cli/serve.py
-        /tmp/broken/pi/install --port 9000""",
-        status=2,
-    )
-    assert "Going back" in said
-    assert (letters(pi.hub()), venv_in_use(pi)) == (score, old)
 
 
 def test_a_power_cut_as_an_upgrade_takes_over_then_a_failed_one_leave_a_hub(pi):
