@@ -1,6 +1,7 @@
 // Making and updating nodes. Text only ever becomes text nodes, so a name cannot become markup.
 
 const HANDLERS = ["onclick", "oninput", "onchange", "onsubmit"];
+const CONTROL = "button, input, select"; // whatever has a handler is one of these, or holds one
 const DRAWN = /^(svg|use|g|path|line|polyline|circle|ellipse|rect|text)$/;
 
 const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);
@@ -48,6 +49,8 @@ export function patch(parent, ...children) {
 }
 
 function update(old, next) {
+  // Handlers and typed values are no part of being equal.
+  if (old.isEqualNode(next) && !next.matches(CONTROL) && !next.querySelector(CONTROL)) return;
   for (const key of old.getAttributeNames()) {
     if (!next.hasAttribute(key) && key !== "open") old.removeAttribute(key);
   }
