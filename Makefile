@@ -1,5 +1,6 @@
 PYTHON ?= python3
 HOST ?= 127.0.0.1
+MARKED := not variant
 BIN := $(CURDIR)/.venv/bin
 BENCHMARKS := $(basename $(notdir $(wildcard tests/benchmarks/bench_*.py)))
 
@@ -12,11 +13,12 @@ demo: .venv/has-hub
 	$(BIN)/spoons demo --host $(HOST) $(or $(ARGS),--tour)
 
 # Three at a time even on two cores, since the browser and emulator tests often wait.
+# They start many hubs, which without saved bytecode would each compile the package anew.
 test: .venv/has-test
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal -m '$(MARKED)' $(ARGS)
 
 test-all: debian-packages
-	SPOONS_NO_SKIPS=1 $(MAKE) test
+	SPOONS_NO_SKIPS=1 $(MAKE) test MARKED=
 
 # Each file's tests share a guest, so a failure would spoil those after it.
 test-pi: .venv/has-test

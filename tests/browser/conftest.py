@@ -58,7 +58,7 @@ def open_page(browser):
     assert not errors
 
 
-@pytest.fixture(params=screens.SCREENS)
+@pytest.fixture(params=["phone", pytest.param("tv", marks=pytest.mark.variant)])
 def screen(request, open_page):
     """`open_page`, once on a phone over plain http and once on a big screen."""
     return partial(open_page, scripts=[screens.HURRY], **screens.SCREENS[request.param])

@@ -25,6 +25,7 @@ def shows(window, text):
     window.find(f"//body//*[contains(., '{text}')]")
 
 
+@pytest.mark.variant
 @pytest.mark.parametrize("engine", [engines.webkit, engines.firefox])
 def test_a_whole_game_from_pairing_to_the_hall_of_fame(sim_hub, tmp_path, engine):
     base = f"http://{LAN_NAME}:{sim_hub.port}"

@@ -38,6 +38,7 @@ def uno(request):
         yield chip
 
 
+@pytest.mark.variant
 @pytest.mark.parametrize("model", ["uno", "nano", "mega", "leonardo"])
 def test_every_avr_board_compiles_without_a_warning(model):
     assert f"spoonhub 1 {model}".encode() in image(model).read_bytes()

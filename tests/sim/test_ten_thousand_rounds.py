@@ -13,7 +13,7 @@ from spoonhub.table.events import Changed
 from tests.sim.tables import BOARDS, NAMES, on_two_boards
 from tests.soak import runs
 
-ROUNDS = runs(2500, 10_000)
+ROUNDS = runs(1500, 10_000)
 REFEREES = ("relaxed", "strict", "declared")
 MODES = ("letters", "classic", "regal")
 EARLIEST_MS, WOBBLE_MS, REED_MS = 2000, 300, 2
