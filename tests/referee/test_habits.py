@@ -270,6 +270,7 @@ INTERRUPTIONS = {
     "restart": lambda table: table.restart(),
     "join": lambda table: table.join("Gus"),
     "leave": lambda table: table.leave("Flo"),
+    "a leave, then a restart": lambda table: (table.leave("Flo"), table.restart()),
     "undo": lambda table: table.undo(),
     "a finish, undone": lambda table: (table.finish(), table.undo()),
 }
@@ -293,6 +294,17 @@ def test_an_interruption_leads_to_no_confident_wrong_first(table, interrupt, sne
         table.stop()
     scramble = table.scramble
     assert scramble["first"] == ["2"] or scramble["uncertain"] or scramble["partial"]
+
+
+def test_a_restart_in_a_later_round_leaves_no_doubt(table):
+    dealt(table)
+    table.leave("Di")
+    grab(table, 1, 2, 3)
+    lose(table, "Bo")
+    dealt(table)
+    table.restart()
+    grab(table, 2, 1)
+    assert table.scramble["headline"] == "Spoon 2 went first, by 100 ms. Show your four!"
 
 
 def test_taking_a_spoon_away_before_the_deal_leaves_no_doubt(table):

@@ -1,4 +1,7 @@
-"""Two tables get the same commands, faults and restarts. On one, a spoon is sneaked."""
+"""Two tables get the same commands, faults and restarts. On one, a spoon is sneaked.
+
+They must show the same. When the rest are grabbed, no wrong spoon may be named first unhedged.
+"""
 
 import random
 from operator import methodcaller
@@ -6,6 +9,7 @@ from operator import methodcaller
 import pytest
 
 from spoonhub.sim import HubError, SimTable
+from tests.games import grab
 from tests.sim.tables import BOARDS, NAMES, on_two_boards
 from tests.soak import runs
 
@@ -105,6 +109,16 @@ def a_command(rng, table, pads):
     )
 
 
+def assert_no_confident_wrong_first(table, sneaked, laid):
+    """Everyone else grabs, and whatever came between, the verdict is right or hedged."""
+    grab(table, *(pad for pad in laid if pad != sneaked))
+    if table.state["table"]["in_play"]:
+        table.stop()
+    if scramble := table.scramble:
+        hedged = scramble["uncertain"] or scramble["partial"] or scramble["doubtful"]
+        assert hedged or sneaked in scramble["first"], scramble["headline"]
+
+
 def play_twins(seed):
     """The number of steps that the twins were compared for."""
     rng = random.Random(seed)
@@ -128,12 +142,15 @@ def play_twins(seed):
             both(Twin.restart)
             both(methodcaller("wait", rng.uniform(0, 4000)))
         sneaky.press(players[0])
-        sneaky.lift(rng.choice(laid), after_ms=50)
+        sneaked = rng.choice(laid)
+        sneaky.lift(sneaked, after_ms=50)
         both(lambda twin: twin.wait(600))
         for step in range(12):
             if honest.game["over"]:
                 return step
             both(a_command(rng, honest, pads))
+        if not honest.game["over"]:
+            assert_no_confident_wrong_first(sneaky, sneaked, laid)
     return 12
 
 
@@ -142,6 +159,10 @@ def play_twins(seed):
 def test_twin_tables_show_the_same_whether_or_not_a_spoon_has_gone(batch):
     seeds = range(batch, TWINS, 5)
     assert sum(map(play_twins, seeds)) > 10 * len(seeds)
+
+
+def test_a_board_that_comes_back_after_a_restart_and_a_leave_keeps_the_doubt():
+    assert play_twins(713) == 12
 
 
 @pytest.mark.parametrize("seed", [995, 1250])

@@ -48,14 +48,15 @@ class Referee:
         self._shown_until_ns: int | None = None  # a lift from before then was not in play
         self._played_out = False  # the table says that everyone grabbed in the last round
         self._lifted = False  # some spoon has left its pad since the last ruling
+        self._recounted = False  # so a table that is found full may still be a spoon short
         self._outcomes: deque[Outcome] = deque()
 
     # What the table tells it.
 
-    def new_game(self, setup: Setup | None, now_ns: int) -> None:
-        """Follow another game, and drop any round."""
+    def new_game(self, setup: Setup | None, now_ns: int, recounted: bool = False) -> None:
+        """Follow another game, and drop any round. One in play may have been `recounted` down."""
         self._setup, self._stage.pieces = setup, setup.pieces if setup else 0
-        self._lifted = False
+        self._lifted, self._recounted = False, recounted
         self._reset(now_ns)
 
     def set_up(self, setup: Setup | None, now_ns: int) -> None:
@@ -84,6 +85,7 @@ class Referee:
         elif recount or not reading.lifts:
             unseen = reading.partial and self._stage.sight.covered is None
             gone = unseen or len(reading.covered) < len(was.laid)
+            self._recounted |= recount and gone
             doubt_ns = now_ns + WHOLE_ROUND_NS if gone else reading.doubt_until_ns
             self._open(Opening(now_ns, False, tuple(was.fouls.put_backs), doubt_ns))
 
@@ -126,7 +128,7 @@ class Referee:
         """End the round, whose evidence `peek` gave."""
         if ended := self._round:
             self._stage.unmoved = ended.unmoved(self._lifted)
-            self._played_out = False
+            self._played_out = self._recounted = False
             self._reset(now_ns)
             self._aftermath = Aftermath(ended, self._laid_ns, self._settle_ns)
             self._look(now_ns)
@@ -295,7 +297,8 @@ class Referee:
         any_spoon = any(pad.level for pad in self._channels.known_pads())
         if any_spoon or len(self._channels.working()) < self._setup.pieces:
             stage.look_away(at_ns)
-            self._open(Opening(at_ns, go=False))
+            doubt_ns = at_ns + WHOLE_ROUND_NS if self._recounted else None
+            self._open(Opening(at_ns, go=False, doubt_until_ns=doubt_ns))
             self._laid_ns = None
         else:
             self._reset(at_ns)  # every spoon would be on a pad, and none is

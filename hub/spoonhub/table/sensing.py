@@ -23,7 +23,9 @@ from spoonhub.table.wiring import Wiring
 
 FAULT_SHOWN_NS = 10 * SECOND
 FAULT = "The referee failed, and is starting again; score by hand, and report it with the log."
-_ON_SCREEN = "on_screen_spoons"  # a setting in the journal
+# Settings in the journal.
+_ON_SCREEN = "on_screen_spoons"
+_RECOUNTED = "recounted_round"
 _NO_PADS = Referee(Layout(), 0).status()
 log = logging.getLogger(__name__)
 
@@ -210,6 +212,7 @@ class Sensing:
         self._referee = Referee(self.wiring.layout, self._clock())
         self._version: int | None = None  # of the ledger, when the referee was last told of it
         self._game_id: int | None = None
+        self._pieces = 0
         self._claimable: int | None = None
 
     def _follow_game(self) -> None:
@@ -217,11 +220,8 @@ class Sensing:
         if self._version is None:
             self._switch_off()
         if self._version != self._ledger.version:
-            game_id = sheet.saved.id if sheet else None
-            setup = seats.setup(sheet.game, self.wiring.layout) if sheet else None
-            follow = referee.set_up if game_id == self._game_id else referee.new_game
-            follow(setup, self._now_ns)
-            self._version, self._game_id = self._ledger.version, game_id
+            self._tell_of_change()
+            self._version = self._ledger.version
             self._failures.pop("storage", None)
         claimable = None
         if sheet and self.wiring.layout.buttons:
@@ -230,6 +230,21 @@ class Sensing:
             self._failures.pop("claim_doubted", None)
         self._claimable = claimable
         referee.listen_for(claimable)
+
+    def _tell_of_change(self) -> None:
+        """If a round in play comes to need fewer spoons, even a restart must remember that."""
+        sheet, journal = self._ledger.sheet, self._ledger.journal
+        setup = seats.setup(sheet.game, self.wiring.layout) if sheet else None
+        game_id, pieces = (sheet.saved.id, sheet.game.pieces) if sheet else (None, 0)
+        this_round = [game_id, len(sheet.saved.scrambles) if sheet else 0]
+        if game_id != self._game_id:
+            self._referee.new_game(setup, self._now_ns, journal.setting(_RECOUNTED) == this_round)
+        else:
+            if pieces < self._pieces and self._referee.status().in_play:
+                with suppress(HubError):
+                    journal.set_setting(_RECOUNTED, this_round)
+            self._referee.set_up(setup, self._now_ns)
+        self._game_id, self._pieces = game_id, pieces
 
     def _marked(self, ended: Ended) -> Ended:
         seated = seats.seating(self._ledger.current.game, self.wiring.layout)
