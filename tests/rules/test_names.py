@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from spoonhub.sim import HubError, runner, scenario
 from tests.games import refused
 
 
@@ -47,3 +48,27 @@ def test_a_flood_of_marks_is_refused_without_being_normalised(spoons_table, mock
     refused(table, "not in this game", lambda: table.start("Ann", "Bo", extra_lives={flood: 1}))
     refused(table, "not in this game", lambda: table.rule(spoonless=flood))
     assert max(len(call.args[1]) for call in normalize.call_args_list) < 1000
+
+
+OLD_GAME = """
+players = ["Ann❤", "Ann❤\\uFE0F"]
+[[step]]
+join = "\\u3164"
+rule = { spoonless = "Ann❤\\uFE0F" }
+[[step]]
+rename = { "\\u3164" = "Ann\\uFE0F❤" }
+expect = { letters = { "Ann❤" = "", "Ann❤\\uFE0F" = "S", "Ann\\uFE0F❤" = "" } }
+[[step]]
+join = "ann❤"
+expect = { refused = "repeated_name" }
+"""
+
+
+@pytest.mark.parametrize("verb", ["Run", "Play"], ids=["the first release's", "this release's"])
+def test_the_download_of_a_game_with_names_that_the_first_release_took_plays(verb):
+    comment = f"# {verb} it with `spoons play FILE`. To report a wrong verdict, change it."
+    assert runner.play(scenario.loads(comment + OLD_GAME, "game.toml")).misses == []
+    twice = OLD_GAME.replace('"Ann❤", ', '"Ann❤", "Ann❤", ')
+    for text in (OLD_GAME, comment + twice):
+        with pytest.raises(HubError, match="Two players are called"):
+            runner.play(scenario.loads(text, "game.toml"))

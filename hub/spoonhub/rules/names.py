@@ -12,6 +12,10 @@ MAX_WORD = 12
 _MAX_MARKS = 4  # accents and vowel signs on one letter
 
 
+class Accepted(str):
+    """A name from a stored game. The first release took names that look alike, or draw nothing."""
+
+
 def _composed(typed: str) -> str:
     """Text that is too long anyway is cut first, and stays too long."""
     typed = typed.strip()
@@ -24,11 +28,14 @@ def checked_name(typed: str, taken: Iterable[str]) -> str:
     name = _composed(typed)
     if len(name) > MAX_NAME:
         raise HubError(f'"{name[:20]}…" is too long; use up to {MAX_NAME} characters.', "long_name")
-    if all(char.isspace() or unicodedata.category(char)[0] == "M" for char in seen(name)):
+    accepted = isinstance(typed, Accepted)
+    unseen = all(char.isspace() or unicodedata.category(char)[0] == "M" for char in seen(name))
+    if not name or (unseen and not accepted):
         raise HubError("A name is empty; give every player one.", "empty_name")
     if any(unicodedata.category(char) in ("Cc", "Cs") for char in name):
         raise HubError("A name holds a line break or control character; retype it.", "bad_name")
-    if key(name) in map(key, taken):
+    repeated = name in taken if accepted else key(name) in map(key, taken)
+    if repeated:
         raise HubError(f'Two players are called "{name}"; add an initial to one.', "repeated_name")
     return name
 

@@ -23,10 +23,11 @@ from spoonhub.sensors.simulated import simulate
 from spoonhub.sim import expectations, recorded
 from spoonhub.sim.plain import Fields, plain_table
 from spoonhub.sim.runner import sensed_layout, usual_setup
+from spoonhub.sim.scenario import DOWNLOAD
 from spoonhub.table import views
 from spoonhub.table.sheet import Sheet
 
-_HOW = "# Play it with `spoons play FILE`. To report a wrong verdict, change what it expects.\n"
+_HOW = f"{DOWNLOAD} a wrong verdict, change what it expects.\n"
 _CUT = "# In step {} a pad sent more edges than the hub keeps, so it may replay differently.\n"
 
 

@@ -13,6 +13,7 @@ from spoonhub.data.layout import Layout
 from spoonhub.rules import modes
 from spoonhub.rules.checks import Verdict
 from spoonhub.rules.game import Who
+from spoonhub.rules.names import Accepted
 from spoonhub.sensors import faults
 from spoonhub.sensors.faults import Fault, Ms
 from spoonhub.sensors.simulated import DEFAULT_PADS
@@ -24,7 +25,8 @@ from spoonhub.table.commands import Join
 OneOrMore = list[Name] | Name
 Timed = dict[str, list[Ms] | Ms] | OneOrMore  # by pad or button, when; or just which, for now
 Number = Annotated[int, Meta(ge=1, le=10**9)]
-# How a download of the first release begins. There, whoever came back started afresh.
+DOWNLOAD = "# Play it with `spoons play FILE`. To report"  # how a download begins
+# How one of the first release begins. There, whoever came back started afresh.
 _FIRST_RELEASE = "# Run it with `spoons play FILE`. To report"
 
 
@@ -110,12 +112,15 @@ def loads(text: str, where: str) -> Scenario:
     if not steps:
         raise HubError(f"{where}: nothing happens in it; add a [[step]].")
     read = [_step(step, f"{where}, step {number}") for number, step in enumerate(steps, 1)]
+    players = [str(player) for player in file.players]
+    if text.startswith((DOWNLOAD, _FIRST_RELEASE)):
+        players, read = [Accepted(name) for name in players], list(map(_accepted, read))
     if text.startswith(_FIRST_RELEASE):
         read = [replace(s, join=s.join and replace(s.join, afresh=True)) for s in read]
     return Scenario(
         where,
         file.title,
-        [str(player) for player in file.players],
+        players,
         file.mode.strip().lower(),
         file.dealer,
         file.rules,
@@ -123,6 +128,15 @@ def loads(text: str, where: str) -> Scenario:
         _layout(file, where),
         read,
     )
+
+
+def _accepted(step: Step) -> Step:
+    """A download's step, whose names a hub has accepted already."""
+    if step.expect.refused:  # a tester added it, since a download holds no refusals
+        return step
+    join = step.join and replace(step.join, name=Accepted(step.join.name))
+    rename = {who: Accepted(name) for who, name in step.rename.items()}
+    return replace(step, join=join, rename=rename)
 
 
 def _layout(file: _File, where: str) -> Layout:
