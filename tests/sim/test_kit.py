@@ -27,15 +27,40 @@ def test_settle_waits_out_what_is_scheduled(spoons_table, fault):
     assert lifted(table.rounds[0]["scramble"]) == ["2", "1"]
 
 
-@pytest.mark.parametrize("waited_ms", [0, 5100])
-def test_a_ruling_with_lifts_pending_warns_and_still_counts(spoons_table, waited_ms):
+@pytest.mark.parametrize(("waited_ms", "late_ms"), [(0, 0), (5100, 0), (5400, 900)])
+def test_a_ruling_with_lifts_pending_warns_and_still_counts(spoons_table, waited_ms, late_ms):
     spoons_table.start(*THREE)
     spoons_table.lay()
+    spoons_table.fault("late", by_ms=late_ms)
     spoons_table.lift(2, 1, after_ms=5000)
     spoons_table.wait(waited_ms)
     with pytest.warns(UserWarning, match=r"call settle\(\)") as warned:
         spoons_table.rule(spoonless="Bo")
     assert (warned[0].filename, spoons_table.player("Bo")["letters"]) == (__file__, "S")
+
+
+@pytest.mark.parametrize(("bare_ms", "doubtful"), [(0, True), (10_000, False)])
+def test_spoons_laid_again_at_once_are_tidying_which_hides_no_pending_lift(
+    spoons_table, recwarn, bare_ms, doubtful
+):
+    table = spoons_table
+    table.start(*THREE)
+    table.lay()
+    table.lift(1, 2)
+    table.settle()
+    table.wait(bare_ms)
+    table.lay()
+    assert table.scramble["doubtful"] == doubtful
+    table.lift(1, 2, after_ms=5000)
+    table.rule(spoonless="Bo")
+    assert (table.scramble, len(recwarn)) == (None, 1 if doubtful else 0)
+
+
+@pytest.mark.spoons_table(buttons=["Left", "Middle", "Right"])
+def test_a_button_is_chosen_by_its_name_in_any_case(spoons_table):
+    spoons_table.start(*THREE)
+    spoons_table.choose_button("Ann", "right")
+    assert spoons_table.player("Ann")["button"] == "Right"
 
 
 @pytest.mark.spoons_table(pads=["Red", "Green", "Blue"], buttons=2)

@@ -46,13 +46,13 @@ class SimTable:
     ) -> None:
         if isinstance(table, str):
             table = tablefile.loads(table_text(table, pads, buttons), "The table")
-        self._lifts_sure_ns = 0  # when the hub will be sure of every lift so far
         self.now_ns = SECOND
         self.journal = journal or Journal.in_memory()
         self._seed = seed
         self._power_up(table, lying={})
 
     def _power_up(self, layout: Layout, lying: dict[str, bool]) -> None:
+        self._last_lift_ns: int | None = None
         self.hub = Table(self.journal, layout, True, lambda: self.now_ns, self._seed)
         self.bus.random.seed(self._seed)
         self.bus.levels.update(lying)
@@ -93,15 +93,14 @@ class SimTable:
         game, names = self.hub.sheet.game, [pad.name for pad in self.bus.layout.pads]
         covered = [self.bus.wire("pad", str(pad)).name for pad in pads] or names[: game.pieces]
         self.put(*covered)
-        self.lift(*(name for name in names if name not in covered))
+        self._move("pad", [name for name in names if name not in covered], False, 0)
         timing = self.bus.layout.timing
         self.wait(max(timing.settle_ms, timing.wobble_ms + 20))
 
     def lift(self, *pads: str | int, after_ms: float = 0) -> None:
         self._move("pad", pads, False, after_ms)
         if pads:
-            sure_ns = self.now_ns + round((after_ms + self.bus.layout.timing.wobble_ms) * MS)
-            self._lifts_sure_ns = max(self._lifts_sure_ns, sure_ns)
+            self._last_lift_ns = max(self._last_lift_ns or 0, self.now_ns + round(after_ms * MS))
 
     def put(self, *pads: str | int, after_ms: float = 0) -> None:
         self._move("pad", pads, True, after_ms)
@@ -133,7 +132,6 @@ class SimTable:
 
     def restart(self) -> None:
         """Pull the hub's plug and start it again. The spoons stay where they are; faults end."""
-        self._lifts_sure_ns = 0
         self.hub.pump()
         lying = {pad.channel: self.bus.levels[pad.channel] for pad in self.bus.layout.pads}
         self.hub.close()
@@ -146,10 +144,17 @@ class SimTable:
         self.hub.do(pad_commands.Stop())
 
     def rule(self, scramble: int | UnsetType | None = UNSET, **ruling: Any) -> None:
-        """Score the newest scramble, or else the live round. Warns if lifts are still pending."""
-        if scramble is UNSET and self.now_ns < self._lifts_sure_ns and not self.scramble:
+        """Score a waiting scramble, or else the live round. Warns if lifts are still pending."""
+        if scramble is UNSET and self._would_miss_lifts():
             warnings.warn(_PENDING, stacklevel=2)
         self.hub.do(replace(decode(ruling, commands.Rule, "The ruling"), scramble=scramble))
+
+    def _would_miss_lifts(self) -> bool:
+        """Whether the hub is not yet sure of a lift, and no real round waits for the ruling."""
+        delay_ns = self.bus.layout.timing.wobble_ms * MS + self.bus.lag_ns()
+        if self._last_lift_ns is None or self.now_ns >= self._last_lift_ns + delay_ns:
+            return False
+        return all(each["doubtful"] for each in self.state["table"]["unscored"])
 
     def correct(self, round_id: int, **ruling: Any) -> None:
         self.hub.do(decode(ruling | {"round_id": round_id}, commands.Correct, "The ruling"))
@@ -193,7 +198,7 @@ class SimTable:
         self.hub.do(commands.ChooseDealer(who))
 
     def choose_button(self, who: Who, button: str | int) -> None:
-        self.hub.do(commands.ChooseButton(str(button), who))
+        self.hub.do(commands.ChooseButton(self.bus.wire("button", str(button)).name, who))
 
     def choose_referee(self, referee: str) -> None:
         self.hub.do(commands.ChooseReferee(referee))
