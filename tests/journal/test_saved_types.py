@@ -45,6 +45,19 @@ REQUIRED = {
     "Lost": "source message",
     **dict.fromkeys(("WrappedUp", "Finished", "Undone", "Resumed", "Removed"), ""),
 }
+# The rules that format 1 saves, with their defaults. A later rule is in none of its games.
+RELEASED_RULES = {
+    "word": "SPOON",
+    "sudden_death": False,
+    "extra_lives": {},
+    "first_out_ends": False,
+    "rounds": None,
+    "premature_penalty": 0,
+    "sporks_galore": False,
+    "fun_runs": False,
+    "referee": "relaxed",
+    "earliest_grab_ms": 2000,
+}
 
 
 def structs_in(kind):
@@ -67,10 +80,10 @@ def test_each_saved_type_says_so_and_its_new_fields_have_defaults():
 
 
 def test_the_default_rules_keep_their_released_meaning():
-    assert Rules() == Rules("SPOON", False, {}, False, None, 0, False, False, "relaxed", 2000)
+    assert Rules() == Rules(**RELEASED_RULES)
 
 
-@pytest.mark.parametrize("rule", Rules.__struct_fields__)
+@pytest.mark.parametrize("rule", RELEASED_RULES)
 def test_a_missing_rule_sets_no_journal_aside(tmp_path, rule):
     saved = Path(__file__).with_name("saved") / "format-1.sqlite3"
     with closing(sqlite3.connect(shutil.copy(saved, tmp_path / JOURNAL_FILE))) as db, db:
