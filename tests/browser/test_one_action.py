@@ -161,3 +161,20 @@ def test_four_and_no_spoon_for_one_player_is_questioned(sim_hub, open_page):
     assert rulings(sim_hub) == [{"spoonless": "Bo"}]
     tap(page, "Yes, both")
     shows(page, "Bo’s sneak")
+
+
+def test_a_dialog_follows_its_game_and_goes_with_it(sim_hub, open_page):
+    sim_hub.post("/api/games", players=FAMILY)
+    page = open_page(sim_hub, "/score", scripts=[HURRY])
+    dialog = page.get_by_role("dialog")
+    tap(page, "More", "Finish now")
+    expect(dialog).to_contain_text("nobody wins")
+    sim_hub.post("/api/rounds", spoonless="Bo")
+    expect(dialog).to_contain_text("The best player still in wins")
+    tap(page, "Close", "More", "Players")
+    tap(dialog, "Bo")
+    shows(page, "Leave the game")
+    sim_hub.ok("DELETE", "/api/players/Bo")
+    expect(button(page, "Leave the game")).to_be_hidden()
+    sim_hub.post("/api/games", players=["Ed", "Flo", "Gus"])  # Flo has the id that Bo had
+    expect(dialog).to_be_hidden()

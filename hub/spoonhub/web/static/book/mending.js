@@ -1,7 +1,7 @@
 // Only the game on the table can be changed, so a past one is brought there first.
 
 import { h } from "../dom.js";
-import { control, desk, draw, send } from "../keeper/desk.js";
+import { control, desk, send } from "../keeper/desk.js";
 import { openDialog } from "../keeper/dialog.js";
 import { openPlayers } from "../keeper/players.js";
 
@@ -9,8 +9,8 @@ let putAside = null;
 
 export const isOnTable = (game) => game.id === desk.state.game?.id;
 
-/** Stands where a change to a past game would be offered. */
-export function bringToTable(game, then = draw) {
+/** Stands where a change to a past game would be offered. `then` opens its dialog again. */
+export function bringToTable(game, then) {
   const playing = desk.state.game?.over === false ? desk.state.game : null;
   async function bring() {
     if (!(await send("POST", `/api/games/${game.id}/resume`))) return;

@@ -91,6 +91,7 @@ export function openRound(shown, { id, number }) {
   let form = null;
   let formRuling = null;
   let overtaken = false;
+  const reopen = () => openRound(shown, { id, number });
   openDialog(`Round ${number}`, () => {
     const { game, version } = shown();
     const round = game?.id === gameId && game.rounds.find((each) => each.id === id);
@@ -109,7 +110,7 @@ export function openRound(shown, { id, number }) {
           "This round has just been changed on another screen. Check it before you correct it.",
         ),
       h("p", named(round.dealer), " dealt. ", said(round.story, game)),
-      desk.paired && (isOnTable(game) ? form?.(version) : bringToTable(game)),
+      desk.paired && (isOnTable(game) ? form?.(version) : bringToTable(game, reopen)),
       scramble && photoFinish(scramble, round, reportLink("scrambles", scramble.id)),
     ];
   });

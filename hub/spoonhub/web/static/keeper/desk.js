@@ -57,6 +57,8 @@ export function watch(changed, hear) {
     const before = desk.state;
     const change = () => {
       desk.state = state;
+      // Whatever it asked was about the game that has gone, and would be done to this one.
+      if (before?.game?.id !== state.game?.id) desk.dialog = null;
       changed(before, state);
       paint();
     };

@@ -15,13 +15,17 @@ const item = (label, hint, action) =>
 const link = (label, href) => h("a.button", { href }, label);
 const post = (path) => () => closeAfter(send("POST", path));
 
-function finish() {
-  const { needs, round } = desk.state.game;
+function whoWouldWin({ needs, round }) {
+  if (round === 1) return "No round has been played, so nobody wins.";
   const best = needs.knockout ? "The best player still in" : "Most points";
-  const text =
-    round > 1 ? `${best} wins, and a tie is shared.` : "No round has been played, so nobody wins.";
-  askFirst("Finish now?", text, "Finish", post("/api/finish"));
+  return `${best} wins, and a tie is shared.`;
 }
+
+const finish = () =>
+  openDialog("Finish now?", () => [
+    h("p", whoWouldWin(desk.state.game)),
+    control("Finish", post("/api/finish"), { class: "primary" }),
+  ]);
 
 function shutDown() {
   const text = "The score is saved. To start the hub again, unplug it and plug it back in.";

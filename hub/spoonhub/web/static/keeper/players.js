@@ -59,13 +59,15 @@ function openPlayer(player) {
       ? openPlayers()
       : change("PUT", "/api/seat-button", { player: player.id, button: draft.button })();
   const rename = () => change("PUT", `/api/players/${player.id}`, { name: draft.name })();
+  const isPlaying = () =>
+    !desk.state.game.over && desk.state.game.players.some(({ id }) => id === player.id);
   openDialog(named(player.name), () => [
     h(
       "form.inline",
       textField("Name", draft, "name"),
       control("Rename", rename, { type: "submit" }),
     ),
-    desk.state.game?.over === false && [
+    isPlaying() && [
       seats.length > 0 &&
         h(
           "form.inline",
