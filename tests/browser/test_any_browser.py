@@ -67,7 +67,7 @@ def test_a_command_in_a_sentence_is_shown_without_backticks(sim_hub, open_page):
 
 
 def test_players_may_be_named_like_the_fields_of_the_state(sim_hub, open_page):
-    names = ["error", "text", "absent", "constructor", "__proto__"]
+    names = ["error", "text", "absent", "colours", "constructor", "__proto__"]
     sim_hub.post("/api/games", players=names, rules={"extra_lives": dict.fromkeys(names, 1)})
     page = open_page(sim_hub, "/score", scripts=[HURRY])
     tile(page, "text").click()

@@ -131,3 +131,22 @@ def test_a_scramble_saved_with_no_ring_is_drawn_from_its_lifts(sim_hub, open_pag
     page = open_page(sim_hub, "/")
     expect(page.locator(".called")).to_have_text(["9", "10"])
     expect(page.locator(".first .called")).to_have_text("10")
+
+
+def test_pads_may_have_any_names_and_are_told_apart(tmp_path, open_page):
+    pads = ["constructor", "window left", "window right"]
+    table = "".join(
+        f'[[pad]]\nname = "{name}"\npin = {pin}\nsensor = "reed"\n'
+        for pin, name in enumerate(pads, 4)
+    )
+    with hub_here(tmp_path, QUICK + table, simulated=True) as hub:
+        hub.post("/api/games", players=FAMILY)
+        page = open_page(hub, "/", TV)
+        hub.move(pads, True)
+        hub.until_phase("live")
+        hub.move(pads, False, every_ms=10)
+        expect(page.locator(".verdict")).to_contain_text("spoon constructor")
+        for labels in (".called", ".lanes .name"):
+            read = sorted(page.locator(labels).all_text_contents())
+            assert read == ["constru…", "win…left", "win…right"]
+        page.close()

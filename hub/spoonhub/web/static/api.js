@@ -1,5 +1,6 @@
 const PATIENCE_MS = 8000;
 const SENTENCES = ["error", "text", "fault", "problems", "absent"];
+const BY_NAME = ["colours", "hands"];
 
 // The hub's sentences serve terminals too, where a command stands between backticks.
 // A player or a pad may be named like one of their keys, and then the value is no sentence.
@@ -8,6 +9,8 @@ const quoted = (value) => value?.replace?.(/`((?:sudo|spoons) [^`]+)`/g, "â€œ$1â
 /** Anything that the hub sends, with its sentences fit for a screen. */
 export const parse = (json) =>
   JSON.parse(json, (key, value) => {
+    // Looked up by names that people chose, such as "constructor".
+    if (BY_NAME.includes(key) && value) return Object.setPrototypeOf(value, null);
     if (!SENTENCES.includes(key)) return value;
     return Array.isArray(value) ? value.map(quoted) : quoted(value);
   });

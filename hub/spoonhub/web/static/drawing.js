@@ -78,7 +78,7 @@ function drawnPad({ name, tape, spoon, note, flag, marks, style }, index, pads) 
       spoon && h("g.spoon", h("g", at(-32, -34, " scale(1.33)"), tapedSpoon(tape))),
       note && h("text.note", { "font-size": tape ? 15 : 18 }, note),
     ),
-    label("called", tape?.word ?? shortened(name, [], 8), size, nameX, nameY),
+    label("called", tape?.word ?? shortened(name, pads, 8), size, nameX, nameY),
     // A flag leans to the middle, as on a player's name it would accuse them.
     flag && !likeAClock && label("flag", flag, size, -0.12 * x, -radius),
   );

@@ -1,6 +1,7 @@
 // The photo finish: a scramble's replay and figures, and its error bars if it was close.
 
 import { h } from "./dom.js";
+import { shortened } from "./names.js";
 import { offset, replay } from "./replay.js";
 import { duration, named, spoonName } from "./words.js";
 
@@ -21,11 +22,13 @@ function errorBars(scramble, lanes) {
   const start = Math.min(...lanes.map((lift) => lift.at_ms - lift.error_ms));
   const end = Math.max(...lanes.map((lift) => lift.at_ms + lift.error_ms));
   const place = (ms) => ((ms - start) / (end - start || 1)).toFixed(4);
+  const pads = lanes.map(({ pad }) => ({ name: pad }));
+  const called = (pad) => (pad.length > 3 ? shortened(pad, pads, 8) : spoonName(scramble, pad));
   const lane = ({ pad, at_ms, error_ms }) =>
     h(
       "li",
       { class: scramble.first.includes(pad) && "first" },
-      h("span.pad", named(scramble.colours[pad]?.word ?? spoonName(scramble, pad))),
+      h("span.pad", named(scramble.colours[pad]?.word ?? called(pad))),
       h(
         "span.track",
         h("i.doubt", {
