@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import TV
-from tests.browser.screens import FAMILY, HURRY, button, check_usable, letters, shows, tap
+from tests.browser.screens import FAMILY, HURRY, button, check_usable, letters, shows, standing, tap
 from tests.games import pi_pads
 from tests.hubs import hub_here, seat_buttons
 
@@ -130,3 +130,19 @@ def test_a_regal_rematch_after_a_join_follows_the_chart(hub, open_page):
     page = open_page(hub, "/score")
     tap(page, "Rematch")
     shows(page, "Round 1 of 10")
+
+
+def test_tags_leave_room_for_a_name_on_the_tv(tmp_path, open_page):
+    with hub_here(tmp_path, pi_pads(1) + seat_buttons(12), simulated=True) as hub:
+        tv = open_page(hub, "/", TV)
+        for count in (4, 6, 7, 8):
+            players = ["Alexandra", *CROWD[1 - count :]]
+            hub.post("/api/games", players=players, rules={"word": "NO"})
+            hub.post("/api/rounds", spoonless="Alexandra")
+            hub.ok("PUT", "/api/dealer", {"dealer": "Alexandra"})
+            expect(tv.locator(".who")).to_have_count(count)
+            who = standing(tv, "Alexandra").locator(".who")
+            expect(who.locator(".tag")).to_have_count(3)
+            assert who.locator(".fitted").evaluate_all(READABLE) == ["Alexandra"]
+            assert who.locator(".tags").evaluate("(tags) => tags.scrollWidth <= tags.clientWidth")
+        tv.close()

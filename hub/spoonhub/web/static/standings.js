@@ -46,7 +46,7 @@ export function standings(game) {
     "ol.standings",
     {
       "aria-label": "Standings",
-      class: [columns > 1 && "crowd", ranked.length < 6 && "few"],
+      class: [columns > 1 && "crowd", ranked.length < 8 && "few"],
       style: { "--rows": Math.ceil(ranked.length / columns) },
     },
     ranked.map((player) =>
