@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from spoonhub.config import tablefile
 from spoonhub.sim import HubError, runner, scenario
 from tests.games import refused
 
@@ -47,6 +48,10 @@ def test_a_flood_of_marks_is_refused_without_being_normalised(spoons_table, mock
     refused(table, "The word", lambda: table.start("Ann", "Bo", word=flood))
     refused(table, "not in this game", lambda: table.start("Ann", "Bo", extra_lives={flood: 1}))
     refused(table, "not in this game", lambda: table.rule(spoonless=flood))
+    refused(table, "no pad", lambda: table.put(flood))
+    refused(table, "no board", lambda: table.fault("unplug", board=flood))
+    with pytest.raises(HubError, match=r'number 1 \(".{40}"\): a name needs 1 to 40'):
+        tablefile.loads(f'[[board]]\nname = "{flood}"', "table.toml")
     assert max(len(call.args[1]) for call in normalize.call_args_list) < 1000
 
 

@@ -1,7 +1,6 @@
 """Reads a table file, as people really type it, into a checked `Layout`."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,6 +10,7 @@ from msgspec import Meta, Struct, structs
 from spoonhub.data.decoding import decode, fold_keys, parse_toml, read_text
 from spoonhub.data.errors import HubError, likely
 from spoonhub.data.layout import COLOURS, GO, OUTPUT_EVENTS, PI, Board, Layout, Output, Timing, Wire
+from spoonhub.data.likeness import composed
 from spoonhub.sensors import pi_driver
 from spoonhub.sensors.driver import ButtonKeys, PadKeys
 from spoonhub.sensors.real import DRIVERS, SENSORS
@@ -82,12 +82,12 @@ def keys_of(entry: Board | Wire) -> dict[str, Any]:
 
 def _each(tables: Tables, kind: str, where: str) -> Iterable[tuple[dict[str, Any], str]]:
     for number, table in enumerate([tables] if isinstance(tables, dict) else tables, 1):
-        named = f' ("{table["name"]}")' if "name" in table else ""
+        named = f' ("{table["name"]!s:.{MAX_NAME}}")' if "name" in table else ""
         yield table, f"{where}, [[{kind}]] number {number}{named}"
 
 
 def _name(value: str | int, where: str) -> str:
-    name = unicodedata.normalize("NFC", str(value).strip())
+    name = composed(str(value))
     if not 1 <= len(name) <= MAX_NAME:
         raise HubError(f"{where}: a name needs 1 to {MAX_NAME} characters.")
     return name

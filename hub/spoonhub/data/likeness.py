@@ -19,6 +19,14 @@ _SIGNS = str.maketrans("‘’ʼ“”‐‑‒–−", "'''\"\"-----")
 _AS_LATIN = str.maketrans("авекмнорстухіјѕαβεζηικμνορτυχ", "abekmhopctyxijsabezhikmnoptyx")
 
 
+def composed(typed: str) -> str:
+    """Trimmed, in one encoding. Text that is too long anyway is cut instead, and stays too long."""
+    typed = typed.strip()
+    if len(typed) > LONGEST_TYPED:
+        return typed[:LONGEST_TYPED]
+    return unicodedata.normalize("NFC", typed)
+
+
 def seen(name: str) -> str:
     """The name without what draws nothing."""
     drawn = "".join(char for char in name if unicodedata.category(char) != "Cf")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from spoonhub.data.errors import HubError
-from spoonhub.data.likeness import LONGEST_TYPED, key, seen
+from spoonhub.data.likeness import LONGEST_TYPED, composed, key, seen
 
 MAX_NAME = 40
 MAX_WORD = 12
@@ -16,16 +16,8 @@ class Accepted(str):
     """A name from a stored game. The first release took names that look alike, or draw nothing."""
 
 
-def _composed(typed: str) -> str:
-    """Text that is too long anyway is cut first, and stays too long."""
-    typed = typed.strip()
-    if len(typed) > LONGEST_TYPED:
-        return typed[:LONGEST_TYPED]
-    return unicodedata.normalize("NFC", typed)
-
-
 def checked_name(typed: str, taken: Iterable[str]) -> str:
-    name = _composed(typed)
+    name = composed(typed)
     if len(name) > MAX_NAME:
         raise HubError(f'"{name[:20]}…" is too long; use up to {MAX_NAME} characters.', "long_name")
     accepted = isinstance(typed, Accepted)
@@ -54,7 +46,7 @@ def spell(word: str) -> tuple[str, ...]:
 
 def checked_word(typed: str) -> str:
     # ß has no one-letter upper case, and the word must keep its length.
-    word = "".join(char.upper() if len(char.upper()) == 1 else char for char in _composed(typed))
+    word = "".join(char.upper() if len(char.upper()) == 1 else char for char in composed(typed))
     letters = spell(word)
     if not 1 <= len(letters) <= MAX_WORD:
         count = "too many" if len(word) == LONGEST_TYPED else len(letters)

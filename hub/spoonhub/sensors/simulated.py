@@ -3,7 +3,6 @@
 import heapq
 import random
 import threading
-import unicodedata
 from collections.abc import Callable
 from functools import partial
 from itertools import count
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from spoonhub.data.errors import Conflict, HubError
 from spoonhub.data.layout import GO, Board, Layout, Wire, board_source
+from spoonhub.data.likeness import composed
 from spoonhub.data.signals import MS, Complete, Edge, Gap, Lost, Report, Snapshot
 from spoonhub.sensors.backend import Outbox, Wake
 
@@ -38,7 +38,7 @@ def with_buttons(layout: Layout) -> Layout:
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+    return composed(name).casefold()
 
 
 def find_wire(layout: Layout, kind: str, name: str) -> Wire:
