@@ -60,6 +60,10 @@ def test_a_full_disk_gets_one_sentence(games):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
 
 
+def test_it_needs_no_room_in_the_data_folder(tmp_path, games):
+    assert [file.name for file in (tmp_path / "data").iterdir()] == [JOURNAL_FILE]
+
+
 def test_it_never_writes_over_the_journal(tmp_path, games):
     assert export(tmp_path / "data" / JOURNAL_FILE, "--format", "csv").exit_code == 2
     assert export().stdout_bytes == games

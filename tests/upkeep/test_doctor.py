@@ -215,11 +215,13 @@ def test_a_data_folder_that_is_a_file_or_full_is_named(stage, visit, monkeypatch
     assert "Only 3 MB is free" in visit().failed
 
 
-def test_a_damaged_or_newer_journal_is_named_and_left_alone(stage, visit):
+def test_a_damaged_missing_or_newer_journal_is_named_and_left_alone(stage, visit):
     journal = stage.write(stage.data / "journal.sqlite3", "not a database, " * 20)
     assert "restart the hub" in visit().failed
     assert journal.read_text() == "not a database, " * 20
     journal.unlink()
+    stage.write(stage.data / "backup.sqlite3", "")
+    assert "journal is missing" in visit().failed
     with closing(sqlite3.connect(journal)) as db:
         db.execute("PRAGMA user_version = 99")
     assert "upgrade this hub" in visit().failed

@@ -108,8 +108,8 @@ class GuardedJournal(Journal):
         except (OSError, sqlite3.Error, HubError) as error:
             raise Unavailable(
                 "Nothing can be saved, since the hub cannot put its journal back in "
-                f"{self.path.parent}; leave it running, and see that the folder can be written "
-                "and that no other hub uses it.",
+                f"{self.path.parent}; leave it running, and see that the disk has space, that "
+                "the folder can be written and that no other hub uses it.",
                 "storage",
             ) from error
 

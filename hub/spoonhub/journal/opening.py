@@ -49,20 +49,22 @@ def read_journal(folder: Path) -> Journal:
     if not path.is_file():
         raise HubError(f"{folder} holds no journal; give the hub's folder with --data.")
     try:
-        return Journal(_checked_format(path))
+        # Or SQLite would make a -wal, which a full or read-only disk does not allow.
+        mode = "ro" if rescue.has_wal(path.resolve()) else "ro&immutable=1"
+        return Journal(_checked_format(path, mode))
     except (OSError, sqlite3.Error) as error:
         raise Unavailable(
             f"{path} cannot be read ({error}); run this as its owner, or see `spoons doctor`."
         ) from None
 
 
-def _checked_format(path: Path) -> sqlite3.Connection:
+def _checked_format(path: Path, mode: str = "ro") -> sqlite3.Connection:
     # The header first, since even reading through SQLite leaves files beside the journal.
     with path.open("rb") as file:
         header = file.read(HEADER_BYTES)
     if header.startswith(_SQLITE_MAGIC):
         _refuse_newer(path, int.from_bytes(header[60:64]))
-    db = connect(path, "ro")
+    db = connect(path, mode)
     try:
         _refuse_newer(path, db.execute("PRAGMA user_version").fetchone()[0])
     except BaseException:

@@ -84,7 +84,7 @@ class Fame(Struct, frozen=True):
 
 def connect(path: Path, mode: str = "rwc") -> sqlite3.Connection:
     # Even in reading one, SQLite deletes the -wal of an empty file, and the last rounds with it.
-    if mode == "ro" and path.exists() and path.stat().st_size < HEADER_BYTES:
+    if mode != "rwc" and path.exists() and path.stat().st_size < HEADER_BYTES:
         raise sqlite3.DatabaseError("the file is empty")
     uri = f"{path.absolute().as_uri()}?mode={mode}"
     db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=2)

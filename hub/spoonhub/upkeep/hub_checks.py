@@ -62,7 +62,7 @@ def data_folder(folder: Path, account: Account | None) -> Iterator[Diagnosis]:
     if not faults:
         state = "is writable" if nearest == folder else "will be made on first use"
         yield ok(topic, f"{folder} {state}, with {free / 10**9:.1f} GB free.")
-    if JOURNAL_FILE in [file.name for file in files]:
+    if any(".sqlite3" in file.name for file in files):  # the journal, or a sign that there was one
         yield _journal(folder)
 
 
@@ -77,7 +77,7 @@ def _usable(file: Path, account: Account | None) -> bool:
 
 def _journal(folder: Path) -> Diagnosis:
     topic = "Saved games"
-    repair = "restart the hub, which keeps the file aside and offers its last backup"
+    repair = "restart the hub, which keeps what is left aside and offers its last backup"
     if backups.damage_flag(folder).exists():
         return trouble(topic, f"The journal is damaged; {repair}.")
     try:
@@ -86,7 +86,7 @@ def _journal(folder: Path) -> Diagnosis:
     except HubError as error:
         if error.code == "newer_journal":
             return trouble(topic, error)
-        return trouble(topic, f"The journal cannot be read; {repair}.")
+        return trouble(topic, f"The journal is missing or cannot be read; {repair}.")
 
 
 def installed_service() -> Iterator[Diagnosis]:
