@@ -146,7 +146,7 @@ def referee(game: Game, name: str) -> entries.RefereeChosen:
 
 def wrap_up(game: Game) -> entries.WrappedUp:
     if not running(game).mode.needs.knockout:
-        name = game.mode.id.title()
+        name = game.mode.title({})
         raise Conflict(f'{name} has no sudden death; use "Finish now".', "rule_does_not_fit")
     if game.sudden_death:
         raise Conflict('Sudden death is on already; play on or "Finish now".', "sudden_death_on")

@@ -29,7 +29,7 @@ _EVERY_GAME = (
 def check_count(mode: Mode, count: int, error: type[HubError] = HubError) -> None:
     if count not in mode.players:
         raise error(
-            f"{mode.id.title()} needs {mode.players[0]} to {mode.players[-1]} players, "
+            f"{mode.title({})} needs {mode.players[0]} to {mode.players[-1]} players, "
             f"not {count}; change the players or the game.",
             "player_count",
         )

@@ -75,6 +75,7 @@ class Mode(ABC):
         """The fewest and most rounds that a new game can take."""
 
     def title(self, rules: Mapping[str, Any]) -> str:
+        """What screens call a game with these house rules, or with none the mode itself."""
         return self.id.title()
 
     def word(self, rules: Rules) -> list[str]:

@@ -36,7 +36,7 @@ def of_pads(
     if game and not game.over and 0 < len(status.working) < (needed := game.pieces):
         yield Notice(
             "few_pads",
-            f"{game.mode.id.title()} for {len(game.still_in)} needs {counted(needed, 'pad')}; "
+            f"{game.mode.title({})} for {len(game.still_in)} needs {counted(needed, 'pad')}; "
             f"you have {len(status.working)}. Play on, and score each round when it is over.",
         )
 

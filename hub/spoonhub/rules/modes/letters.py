@@ -50,7 +50,7 @@ class Letters(Mode):
     )
 
     def title(self, rules: Mapping[str, Any]) -> str:
-        return str(rules.get("word") or super().title(rules))
+        return str(rules.get("word") or "Spoons")
 
     def word(self, rules: Rules) -> list[str]:
         return list(names.spell(rules.word))
