@@ -151,10 +151,12 @@ class SimTable:
 
     def _would_miss_lifts(self) -> bool:
         """Whether the hub is not yet sure of a lift, and no real round waits for the ruling."""
-        delay_ns = self.bus.layout.timing.wobble_ms * MS + self.bus.lag_ns()
-        if self._last_lift_ns is None or self.now_ns >= self._last_lift_ns + delay_ns:
+        if self._last_lift_ns is None:
             return False
-        return all(each["doubtful"] for each in self.state["table"]["unscored"])
+        sure_ns = self._last_lift_ns + self.bus.layout.timing.wobble_ms * MS + self.bus.lag_ns()
+        return self.now_ns < sure_ns and all(
+            each["doubtful"] for each in self.state["table"]["unscored"]
+        )
 
     def correct(self, round_id: int, **ruling: Any) -> None:
         self.hub.do(decode(ruling | {"round_id": round_id}, commands.Correct, "The ruling"))
