@@ -166,11 +166,13 @@ def test_it_never_guesses_the_port_or_the_board(tools, usb, silent_port):
     assert "name one with --port" in refused()
 
 
-def test_a_busy_port_and_a_failed_upload_come_with_their_fix(tools, silent_port):
+def test_a_busy_port_and_a_failed_upload_come_with_their_fix(tools, silent_port, monkeypatch):
     tools("arduino-cli", unless="never")
     with serial.Serial(silent_port, exclusive=True):
         assert "stop the hub" in refused("--port", silent_port, "--board", "uno")
     assert "failed (error: not in sync)" in refused("--port", silent_port, "--board", "uno")
+    monkeypatch.setattr("spoonhub.sensors.boards.ports.other_user", lambda _port: "minicom")
+    assert "is busy: minicom is reading it too" in refused("--port", silent_port)
 
 
 def test_it_says_where_the_sketch_is():

@@ -131,6 +131,8 @@ def check_free(port: str) -> None:
         raise HubError(
             f"{port} is busy; stop the hub and close any serial monitor, then try again."
         ) from error
+    if program := ports.other_user(port):  # one that took no lock
+        raise link.Shared(port, program)
 
 
 def flash(port: str, model: str, say: Callable[[str], None]) -> finding.Found:
