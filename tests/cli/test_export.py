@@ -64,6 +64,13 @@ def test_it_needs_no_room_in_the_data_folder(tmp_path, games):
     assert [file.name for file in (tmp_path / "data").iterdir()] == [JOURNAL_FILE]
 
 
+def test_a_folder_that_is_another_users_gets_one_sentence(mocker):
+    shut = PermissionError(13, "Permission denied", JOURNAL_FILE)  # staged, as root may use any
+    mocker.patch("pathlib.Path.is_file", side_effect=shut)
+    result = export()
+    assert (result.exit_code, f"may not use {JOURNAL_FILE}; use sudo" in result.stderr) == (2, True)
+
+
 def test_it_never_writes_over_the_journal(tmp_path, games):
     assert export(tmp_path / "data" / JOURNAL_FILE, "--format", "csv").exit_code == 2
     assert export().stdout_bytes == games

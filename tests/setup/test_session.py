@@ -201,6 +201,17 @@ def test_a_hub_that_starts_anyway_names_the_mistake_and_can_be_set_up(tmp_path, 
         assert hub.state()["table"]["buttons"] == ["go"]
 
 
+def test_a_table_file_that_links_to_nothing_is_a_mistake_and_is_replaced(tmp_path, pins):
+    (tmp_path / "table.toml").symlink_to(tmp_path / "home" / "mine.toml")
+    with hub_here(tmp_path, start_anyway=True) as hub:
+        assert "table.toml cannot be read" in hub.state()["table"]["notices"][0]["text"]
+        opened(hub)
+        learn_go(hub, pins)
+        hub.post("/api/setup/save")
+        assert hub.state()["table"]["buttons"] == ["go"]
+    assert (tmp_path / "table-broken-1.toml").is_symlink()
+
+
 def test_the_seat_buttons_still_count_while_set_up_has_them(tmp_path):
     with hub_here(tmp_path / "data", TABLE + seat_buttons(3, go=False)) as hub:
         opened(hub)

@@ -27,6 +27,10 @@ class _Spoons(click.Group):
         except HubError as error:
             click.echo(str(error), err=True)
             ctx.exit(2)
+        except PermissionError as error:  # even asking whether a file exists can raise it
+            fix = "use sudo if it is the service's, or give another path"
+            click.echo(f"This user may not use {error.filename}; {fix}.", err=True)
+            ctx.exit(2)
 
 
 @click.group(cls=_Spoons)

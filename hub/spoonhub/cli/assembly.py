@@ -1,6 +1,7 @@
 """Puts a whole hub together, and takes it apart again in the right order."""
 
 import logging
+import os
 import signal
 import threading
 import time
@@ -44,12 +45,14 @@ def running_hub(
 ) -> Iterator[Hub]:
     """Serves in the background. What can be refused is checked before anything is written."""
     path = (table_file or folder / datafolder.TABLE_FILE).absolute()
+    layout, mistake = Layout(), None
     try:
-        layout, mistake = tablefile.load(path) if table_file or path.exists() else Layout(), None
+        if table_file or os.path.lexists(path):  # a link that leads nowhere is a mistake too
+            layout = tablefile.load(path)
     except HubError as error:
         if not start_anyway:
             raise
-        layout, mistake = Layout(), _BAD_TABLE_FILE.format(str(error).replace(str(path), path.name))
+        mistake = _BAD_TABLE_FILE.format(str(error).replace(str(path), path.name))
         logging.getLogger(__name__).warning("%s", error)
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(host, port))

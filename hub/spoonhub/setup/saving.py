@@ -1,5 +1,6 @@
 """Reads the table file for set-up, and saves a draft into it."""
 
+import os
 from itertools import count
 from pathlib import Path
 
@@ -23,7 +24,7 @@ class TableFile(Struct, frozen=True):
 
 def read(path: Path) -> TableFile:
     try:
-        text = read_text(path) if path.exists() else ""
+        text = read_text(path) if os.path.lexists(path) else ""
         return TableFile(text, tablefile.loads(text, str(path)))
     except HubError as error:
         return TableFile(mistake=str(error).replace(str(path), path.name))
@@ -43,9 +44,8 @@ def save(path: Path, draft: Draft, may_replace: bool) -> Layout:
     text = rewrite(file.text, file.layout, after)
     if tablefile.loads(text, str(path)) != after:
         raise HubError(f"Set-up cannot follow how {path} is laid out; move it away.")
-    path = path.resolve()
     if not file.mistake:
-        files.write_whole(path, text.encode())
+        files.write_whole(path.resolve(), text.encode())
         return after
     aside = spare_name(path)
     try:
@@ -63,4 +63,4 @@ def save(path: Path, draft: Draft, may_replace: bool) -> Layout:
 def spare_name(path: Path) -> Path:
     """Where a file with a mistake would be kept."""
     names = (path.with_stem(f"{path.stem}-broken-{n}") for n in count(1))
-    return next(name for name in names if not name.exists())
+    return next(name for name in names if not os.path.lexists(name))

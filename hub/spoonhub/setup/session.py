@@ -87,7 +87,7 @@ class SetupSession:
             self._join()
             file = saving.read(self._path)
             guide = Guide(file.layout, self._draft)
-            aside = saving.spare_name(self._path.resolve()).name
+            aside = saving.spare_name(self._path).name
             self._table.do(LendSensors(stop_round))
             with self._lock:
                 self._guide, self._back, self._fault = guide, self._table.layout, ""

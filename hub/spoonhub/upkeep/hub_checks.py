@@ -48,7 +48,7 @@ def data_folder(folder: Path, account: Account | None) -> Iterator[Diagnosis]:
         yield trouble(topic, f"This user may not write to {nearest}; {fix}.")
         return
     faults = []
-    files = sorted(each for each in folder.glob("*") if each.is_file())
+    files = sorted(each for each in folder.glob("*") if os.path.isfile(each))  # noqa: PTH113
     if shut := [file.name for file in files if not _usable(file, account)]:
         owner = account.name if account else "$USER"
         faults.append(
