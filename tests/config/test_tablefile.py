@@ -98,6 +98,8 @@ def test_a_short_odd_file_is_read_right(tmp_path, text, encoding):
         ("[timing]", "[Timing]"),
         ("[timing]\nsettle_ms = 1500", "timing = {\n  settle_ms = 1500,  # TOML 1.1\n}"),
         ('"reed"', '"reed”  # it’s “new”'),
+        ('"reed"', '"reed”  # the "left" one, 6" in'),
+        ('"reed"', "'reed’  # Ann's"),
         ('"reed"', "‘reed’"),
         ("[timing]", "```toml\n[timing]"),
         ("settle_ms = 1500", 'settle-ms\u00a0= "1500"'),

@@ -27,7 +27,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Text and comments, which no repair touches. A quote left open takes the rest of its line.
 _AS_TYPED = re.compile(
     r"""( \#.* | "{3}(?s:\\.|[^\\])*?(?:"{3,5}|\\?\Z) | '{3}(?s:.)*?(?:'{3,5}|\Z)
-        | "(?:\\.|[^"\\\n])*+" | '[^'\n]*'
+        | (?: "(?:\\.|[^"\\\n])*+" | '[^'\n]*' ) (?![ \t]*\w)  # else that quote was in a comment
         | ["“”„].*?(?:["“”](?=\s*(?:[,.=\]}\#]|$))|$) | ['‘’].*?(?:['‘’](?=\s*(?:[,.=\]}\#]|$))|$)
     )""",
     re.VERBOSE | re.MULTILINE,
