@@ -182,10 +182,9 @@ class Journal:
             ("summary FROM games", Summary),
         )
         for column, kind in stored:
-            last = 0
-            while rows := self._rows(
-                f"SELECT id, {column} WHERE id > ? ORDER BY id LIMIT 999", last
-            ):
+            # A few at a time, since a ruling's thread waits while they are decoded.
+            query, last = f"SELECT id, {column} WHERE id > ? ORDER BY id LIMIT 20", 0
+            while rows := self._rows(query, last):
                 for _, body in rows:
                     _read(body, kind)
                 last = rows[-1][0]
