@@ -12,6 +12,7 @@ class Classic(Letters):
     """The letters game with no word, in sudden death from the start."""
 
     id = "classic"
+    wordless_title = "Classic"
     needs = replace(Letters.needs, scores=("out",))
     house_rules = (EXTRA_LIVES,)
     presets = (Preset("classic", "Classic", "No letters: no spoon and you are out."),)

@@ -20,6 +20,7 @@ class Letters(Mode):
     """SPOON, PIG or any other word."""
 
     id = "letters"
+    wordless_title = "Spoons"
     players = range(2, 21)
     needs = Needs(
         ("spoonless", "premature", "four"), ("letters", "out"), knockout=True, swaps=False
@@ -50,7 +51,7 @@ class Letters(Mode):
     )
 
     def title(self, rules: Mapping[str, Any]) -> str:
-        return str(rules.get("word") or "Spoons")
+        return str(rules.get("word") or self.wordless_title)
 
     def word(self, rules: Rules) -> list[str]:
         return list(names.spell(rules.word))
