@@ -17,6 +17,7 @@ from tests.sim.tables import BOARDS, NAMES, on_two_boards
 from tests.soak import runs
 
 EVENINGS = runs(25, 1500)
+CLOSED_BY_A_CHANGE = (68, 69)  # evenings in which a change of players closes a partial round
 EQUAL_STAMPS = (413, 483)  # evenings in which the order of reports with one stamp matters
 ODD_NAMES = ['Ann "Ace" O\'Hara', "Bo\\n", "17", "Zoë “Z”", "مريم", "[[step]] # 🥄", "a.b = 1"]
 
@@ -137,7 +138,7 @@ def a_change(rng, table):
 
 @pytest.mark.soak
 @pytest.mark.filterwarnings("ignore:Lifts are still pending")  # one of the things that go wrong
-@pytest.mark.parametrize("seed", sorted({*range(EVENINGS), *EQUAL_STAMPS}))
+@pytest.mark.parametrize("seed", sorted({*range(EVENINGS), *EQUAL_STAMPS, *CLOSED_BY_A_CHANGE}))
 def test_an_evening_where_everything_goes_wrong_replays_exactly(seed):
     rng = random.Random(seed)
     players = rng.sample(ODD_NAMES, rng.randint(3, 5))

@@ -119,10 +119,10 @@ class Referee:
         self._stage = Stage(self._channels, self._now_ns)  # an empty one, that nothing can move
         self._stage.phase = "live"
 
-    def peek(self, now_ns: int) -> Ended | None:
+    def peek(self, now_ns: int, why: Ending = "scorekeeper") -> Ended | None:
         """What stopping the round would show. Changes nothing, in case it cannot be saved."""
         at_ns, moved = min(now_ns, self._now_ns), self._wandering.moved
-        return self._round.ended("scorekeeper", at_ns, moved) if self._round else None
+        return self._round.ended(why, at_ns, moved) if self._round else None
 
     def stop(self, now_ns: int) -> None:
         """End the round, whose evidence `peek` gave."""

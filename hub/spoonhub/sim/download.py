@@ -118,6 +118,7 @@ class _ScenarioText:
         setup = {k: v for k, v in structs.asdict(recording.setup).items() if v != usual[k]}
         if layout.seats:  # who sat where may have come from the game before
             setup["seats"] = recording.setup.seats
+        scramble = sheet.saved.scrambles[which]
         raw = recorded.Recorded(
             list(recording.watched),
             recording.ended_ns / MS,
@@ -126,10 +127,11 @@ class _ScenarioText:
             None if layout == self._layout else tables,
             to_builtins(recorded.lines(recording, layout)),
             restored=sheet.marked(which, "restored"),
+            played_out=scramble.partial and scramble.ended == "emptied",
         ).opened(recording.opening)
         if sheet.doubtful(which):
             expect = expect | {"doubtful": True}
-        self.step(keys, expectations.of_scramble(sheet.saved.scrambles[which]) | expect)
+        self.step(keys, expectations.of_scramble(scramble) | expect)
         self._steps[-1]["recorded"] = to_builtins(raw)
         if recording.truncated:
             self._comments += _CUT.format(len(self._steps))

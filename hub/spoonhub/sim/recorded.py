@@ -13,7 +13,7 @@ from spoonhub.data.decoding import decode
 from spoonhub.data.entries import RefereeName
 from spoonhub.data.errors import HubError
 from spoonhub.data.layout import Layout, Wire
-from spoonhub.data.scrambles import Opening, PutBack, Recording, Setup
+from spoonhub.data.scrambles import Ending, Opening, PutBack, Recording, Setup
 from spoonhub.data.signals import BURST_NS, MS, Complete, Edge, Gap, Lost, Report, Snapshot
 from spoonhub.referee.outcomes import Ended
 from spoonhub.referee.referee import Referee
@@ -86,6 +86,7 @@ class Recorded(Struct, omit_defaults=True):
     put_backs: list[_PutBack] = []
     doubt_until_ms: Time | None = None
     restored: bool = False
+    played_out: bool = False  # a change in the game may have closed it, with no Stop
 
     def opened(self, opening: Opening) -> "Recorded":
         """The same round, with how it began."""
@@ -136,7 +137,7 @@ def _line(report: Report, wires: dict[str, Wire]) -> Line:
 
 
 def replay(recorded: Recorded, layout: Layout, usual: Setup) -> Ended:
-    """If nothing ends the round by `ended_ms`, the scorekeeper does."""
+    """If nothing ends the round by `ended_ms`, the scorekeeper does, or a change in the game."""
     asked = decode(structs.asdict(usual) | recorded.setup, _Setup, "In recorded.setup")
     watched = {find_wire(layout, "pad", str(pad)).name for pad in recorded.watched}
     events = [
@@ -167,7 +168,8 @@ def replay(recorded: Recorded, layout: Layout, usual: Setup) -> Ended:
         if isinstance(event, str | Snapshot):  # a reading tells that a channel is heard again
             off = off | {event} if isinstance(event, str) else off - event.levels.keys()
             referee.switch_off(off, at_ns)
-    ended = follow(ended_ns) or referee.peek(ended_ns)
+    why: Ending = "emptied" if recorded.played_out else "scorekeeper"
+    ended = follow(ended_ns) or referee.peek(ended_ns, why)
     assert ended
     return ended
 
