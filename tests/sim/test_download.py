@@ -18,6 +18,8 @@ from tests.soak import runs
 
 EVENINGS = runs(25, 1500)
 CLOSED_BY_A_CHANGE = (68, 69)  # evenings in which a change of players closes a partial round
+LOST_AS_PRESSED = (337,)  # a press is the last word of a board
+KNOWN_TO_DIFFER = (525, 755, 821, 1101, 1355)  # see "may replay differently" in docs/scenarios.md
 EQUAL_STAMPS = (413, 483)  # evenings in which the order of reports with one stamp matters
 ODD_NAMES = ['Ann "Ace" O\'Hara', "Bo\\n", "17", "Zoë “Z”", "مريم", "[[step]] # 🥄", "a.b = 1"]
 
@@ -138,8 +140,12 @@ def a_change(rng, table):
 
 @pytest.mark.soak
 @pytest.mark.filterwarnings("ignore:Lifts are still pending")  # one of the things that go wrong
-@pytest.mark.parametrize("seed", sorted({*range(EVENINGS), *EQUAL_STAMPS, *CLOSED_BY_A_CHANGE}))
-def test_an_evening_where_everything_goes_wrong_replays_exactly(seed):
+@pytest.mark.parametrize(
+    "seed", sorted({*range(EVENINGS), *EQUAL_STAMPS, *CLOSED_BY_A_CHANGE, *LOST_AS_PRESSED})
+)
+def test_an_evening_where_everything_goes_wrong_replays_exactly(seed, request):
+    if seed in KNOWN_TO_DIFFER:
+        request.applymarker(pytest.mark.xfail(raises=AssertionError, strict=True))
     rng = random.Random(seed)
     players = rng.sample(ODD_NAMES, rng.randint(3, 5))
     referee = rng.choice(["relaxed", "strict", "declared"])

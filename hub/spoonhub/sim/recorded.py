@@ -109,10 +109,14 @@ def lines(recording: Recording, layout: Layout) -> list[Line]:
     written = [_line(report, wires) for report in recording.reports]
     written += [Line(at_ns / MS, switch_off=pad) for pad, at_ns in recording.switched_off]
     written += [Line(at_ns / MS, button_off=name) for name, at_ns in recording.buttons_off]
-    # At one stamp a channel is first lost, then heard again, and only then moves.
-    return sorted(
-        written, key=lambda line: (line.at_ms, bool(line.pad or line.button), bool(line.levels))
-    )
+    heard_again = {line.at_ms for line in written if line.levels}
+
+    def order(line: Line) -> tuple[float, bool, bool]:
+        """At one stamp a channel is first lost, then heard again, and only then moves."""
+        last_word = line.lasts and line.at_ms not in heard_again  # this press needs no later edge
+        return line.at_ms, bool(line.pad or line.button) and not last_word, bool(line.levels)
+
+    return sorted(written, key=order)
 
 
 def _line(report: Report, wires: dict[str, Wire]) -> Line:
