@@ -234,17 +234,20 @@ class Sensing:
     def _tell_of_change(self) -> None:
         """If a round in play comes to need fewer spoons, even a restart must remember that."""
         sheet, journal = self._ledger.sheet, self._ledger.journal
-        setup = seats.setup(sheet.game, self.wiring.layout) if sheet else None
-        game_id, pieces = (sheet.saved.id, sheet.game.pieces) if sheet else (None, 0)
-        this_round = [game_id, len(sheet.saved.scrambles) if sheet else 0]
-        if game_id != self._game_id:
+        if sheet is None:
+            self._referee.new_game(None, self._now_ns)
+            self._game_id = None
+            return
+        setup = seats.setup(sheet.game, self.wiring.layout)
+        this_round = [sheet.saved.id, len(sheet.saved.scrambles)]
+        if sheet.saved.id != self._game_id:
             self._referee.new_game(setup, self._now_ns, journal.setting(_RECOUNTED) == this_round)
         else:
-            if pieces < self._pieces and self._referee.status().in_play:
+            if sheet.game.pieces < self._pieces and self._referee.status().in_play:
                 with suppress(HubError):
                     journal.set_setting(_RECOUNTED, this_round)
             self._referee.set_up(setup, self._now_ns)
-        self._game_id, self._pieces = game_id, pieces
+        self._game_id, self._pieces = sheet.saved.id, sheet.game.pieces
 
     def _marked(self, ended: Ended) -> Ended:
         seated = seats.seating(self._ledger.current.game, self.wiring.layout)
